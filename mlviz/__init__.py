@@ -1,0 +1,3 @@
+from mlviz.common import ConvergenceWarning, Dataset
+
+__all__ = ["ConvergenceWarning", "Dataset"]

@@ -1,0 +1,40 @@
+"""The few names that every part of the package shares."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+Matrix = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Labels = NDArray[Any]
+Kernel = Callable[[Matrix, Matrix], Matrix]
+
+
+class ConvergenceWarning(UserWarning):
+    """A fit stopped short of its optimum. The message names the likely cause and the remedy."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table of N points. It unpacks as `X, y`."""
+
+    X: Matrix = field(repr=False)
+    y: Labels = field(repr=False)
+    features: list[str]
+    label: str
+    notes: list[str]
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        return iter((self.X, self.y))
+
+
+def shipped(folder: str) -> Path:
+    """A folder that lies inside the package once installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder
