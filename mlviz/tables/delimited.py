@@ -1,0 +1,85 @@
+"""From text to rows: find the separator, and split."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+from mlviz.tables.cells import Notes, Row, check_shape, quoted, tidy
+from mlviz.tables.numerals import is_number
+
+# Ties go to the earlier one. Two spaces stand for wide gaps, where a cell may hold single spaces.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "  ": "spaces"}
+SEPARATORS[" "] = "spaces"
+
+
+def text_rows(text: str, separator: str | None, notes: Notes) -> tuple[list[Row], str]:
+    """The rows that are not blank lines, and the separator."""
+    text = re.sub("\r\r\n|\r\n|[\r\x85\u2028\u2029]", "\n", tidy(text))
+    if declared := re.match(r'(?i)"?sep=(.)"?[,;\t ]*\n', text):
+        notes.drop(1, "it only names the separator")
+        separator, text = separator or declared[1], text[declared.end() - 1 :]
+    if separator is None:
+        sample = "\n".join(text[:200_000].lstrip().split("\n")[:300])
+        separator = max(SEPARATORS, key=lambda candidate: fitness(sample, candidate))
+        if separator != ",":
+            notes.add(f"Columns are separated by {SEPARATORS[separator]}.")
+    rows = list(split(text, separator))
+    return rows, separator
+
+
+def split(text: str, separator: str) -> Iterator[Row]:
+    if separator == "  ":
+        text, separator = re.sub(r"[ \t]{2,}", "\t", strip_lines(text)), "\t"
+    elif separator == " ":
+        text = strip_lines(text).replace("\t", " ")
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            check_shape(1, len(cells))
+            if reader.line_num > line:
+                check_quotes(line, cells, separator)
+            if cells:
+                yield line, list(map(str.strip, cells))
+            line = reader.line_num + 1
+    except csv.Error:
+        raise ValueError(
+            f'Line {line} has an endless cell. Close its quotation mark ("), or pass separator=.'
+        ) from None
+
+
+def strip_lines(text: str) -> str:
+    return "\n".join(map(str.strip, text.split("\n")))
+
+
+def check_quotes(line: int, cells: list[str], separator: str) -> None:
+    """A quoted cell may hold line breaks, but one that holds whole rows has swallowed them."""
+    for cell in cells:
+        first, *others = cell.split("\n")
+        for pieces in (other.split(separator) for other in others):
+            if len(pieces) >= max(2, len(cells)) and any(map(is_number, pieces)):
+                raise ValueError(
+                    f'Line {line} opens a quotation mark (") before {quoted(first)} that runs on '
+                    "over the next rows. Close it or delete it."
+                )
+
+
+def fitness(sample: str, separator: str) -> tuple[int, int]:
+    """The right separator leaves the most characters inside whole numbers, in rows of one width."""
+    rows = []
+    with suppress(ValueError):  # the rows before a fault still count; the real split reports it
+        for _, cells in split(sample, separator):
+            rows.append(cells)
+    if not rows:  # a fault on the very first line
+        rows = [line.split(separator) for line in sample.split("\n")]
+    characters: Counter[int] = Counter()
+    for cells in rows:
+        words = "".join(cell for cell in cells if not is_number(cell))
+        # Spaces also occur inside cells, so they count only where nothing else could separate.
+        if len(cells) > 1 and not (separator[0] == " " and re.search("[,;|]", words)):
+            characters[len(cells)] += len("".join(cells)) - len(words)
+    width, most = max(characters.items(), key=lambda item: item[1], default=(0, 0))
+    return most, sum(len(cells) == width for cells in rows)
