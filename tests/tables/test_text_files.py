@@ -1,0 +1,221 @@
+"""A file as people really save it reads the same as a clean one."""
+
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from mlviz.tables import read_table
+
+FILES = Path(__file__).parent / "files"
+X = [[1.5, 20.25], [2.5, 31.5], [1.75, 22.5], [3.25, 40.5], [2.25, 28.5], [1.25, 19.5]]
+Y = ["cat", "dog", "cat", "dog", "dog", "cat"]
+HEAD = "height,mass,kind\n"
+BODY = "".join(f"{height},{mass},{kind}\n" for (height, mass), kind in zip(X, Y, strict=True))
+PLAIN = HEAD + BODY
+
+
+def read(text, *args, **options):
+    return read_table(text.encode(), *args, **options)
+
+
+def notes(table):
+    return "\n".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    "name", ["plain", "bom", "semi_deccomma", "title_padded", "empty_tail", "comma_space"]
+)
+def test_sample_files_read_as_plain(name):
+    table = read_table(FILES / f"{name}.csv")
+    assert (table.X.tolist(), table.y.tolist()) == (X, Y)
+    assert (table.features, table.label, table.y.dtype.kind) == (["height", "mass"], "kind", "U")
+
+
+def test_sample_files_that_differ():
+    assert read_table(FILES / "nohead.csv").X.tolist() == X
+    assert read_table(FILES / "thousands.csv").X[1].tolist() == [1234.5, 31.5]
+    assert read_table(FILES / "label_None.csv").y.tolist()[:2] == ["None", "Mild"]
+    gap = read_table(FILES / "na_q.csv")
+    assert gap.X.tolist() == X[:1] + X[2:]
+    assert "Left out line 3: 'height' is missing ('?')." in gap.notes
+
+
+@pytest.mark.parametrize(
+    ("encoding", "features", "classes"),
+    [
+        ("cp949", ["키", "몸무게"], ["합격", "불합격"]),
+        ("cp1252", ["Größe", "Masse"], ["Käfer", "Möwe"]),
+    ],
+)
+def test_legacy_encodings(encoding, features, classes):
+    table = read_table(FILES / f"{encoding}.csv")
+    assert (table.features, table.y.tolist()[:2], table.X.tolist()) == (features, classes, X)
+    assert encoding in notes(table)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        *[(name, "합격") for name in ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]],
+        *[("cp949", word) for word in ["남", "A반", "똠방각하", "합격(合格)"]],
+        *[("cp1252", word) for word in ["été", "Größe", "5 €", "niño", "Ação", "µg"]],
+        ("cp1251", "кошка домашняя"),
+        ("cp932", "ねこです"),
+    ],
+)
+def test_encodings(encoding, word):
+    assert read_table(PLAIN.replace("cat", word).encode(encoding)).y[0] == word
+
+
+def test_decomposed_hangul_is_the_same_class():
+    text = PLAIN.replace("cat", unicodedata.normalize("NFD", "합격"), 1).replace("cat", "합격")
+    assert set(read(text).y) == {"합격", "dog"}
+
+
+FORMS = {
+    "tabs": PLAIN.replace(",", "\t"),
+    "bars": PLAIN.replace(",", " | "),
+    "spaces": PLAIN.replace(",", " "),
+    "aligned": "  " + PLAIN.replace(",", "    ").replace("\n", " \n   "),
+    "spaces and decimal commas": PLAIN.replace(",", " ").replace(".", ","),
+    "quoted decimal commas": '"'
+    + PLAIN.replace(",", '","').replace(".", ",").replace("\n", '"\n"')[:-1],
+    "sep line": "sep=:\n" + PLAIN.replace(",", ":"),
+    "old Mac": PLAIN.replace("\n", "\r"),
+    "doubled returns": PLAIN.replace("\n", "\r\r\n"),
+    "titles": "Lab 3, group A, Monday\nSamples,6\n\n" + PLAIN,
+    "comments": "# by Kim, 2024\n" + HEAD + "# first day, 20, sunny\n" + BODY,
+    "commented header": "# " + PLAIN,
+    "units": HEAD + "m,kg,\n" + BODY,
+    "full units": HEAD + "(m),(kg),(name)\n" + BODY,
+    "group names": "Size,,Result\n" + PLAIN,
+    "footer": PLAIN + "\nSource: the vet, 2024\n",
+    "totals": PLAIN + "12.5,162.75,Total\n2.08,27.1,Mean\n",
+    "repeated header": PLAIN.replace("3.25", HEAD + "3.25"),
+    "second table": PLAIN + "\nage,legs,kind\n3,4,cat\n",
+    "trailing separators": PLAIN.replace("\n", ",,\n"),
+    "trailing separators in the body": HEAD + BODY.replace("\n", ",\n"),
+    "empty columns": "".join("," + line.replace(",", ",,") for line in PLAIN.splitlines(True)),
+    "a long row": PLAIN + "1,5,20.5,cat\n",
+    "a long row among trailing separators": (PLAIN + "1,5,20.5,cat\n").replace("\n", ",\n"),
+    "a row commented out": HEAD + "#1.5,2,bird\n" + BODY,
+    "a short row": PLAIN + "1.5,20.5\n",
+    "a slip in the first row": HEAD + "abc,20,cat\n" + BODY,
+    "a slip in the last row": PLAIN + "1..5,20,cat\n",
+    "pandas index": "," + HEAD + "".join(f"{i},{r}\n" for i, r in enumerate(BODY.split())),
+    "R row names": HEAD + "".join(f'"{i}",{r}\n' for i, r in enumerate(BODY.split(), 1)),
+    "ID": "StudentID," + HEAD + "".join(f"{7 * i},{r}\n" for i, r in enumerate(BODY.split())),
+    "dates": "day," + HEAD + "".join(f"01.02.2024,{row}\n" for row in BODY.split()),
+    "serial dates": "day," + HEAD + "".join(f"45296,{row}\n" for row in BODY.split()),
+    "remarks": "height,mass,kind,Remarks\n" + BODY.replace("\n", ",fine\n"),
+    "rare remarks": "height,mass,kind,remark\n" + BODY.replace("dog", 'dog,"a,\nb"', 1),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_read_as_plain(form):
+    table = read(FORMS[form])
+    assert (table.X.tolist(), table.y.tolist()) == (X, Y)
+    assert (table.features, table.label) == (["height", "mass"], "kind")
+
+
+@pytest.mark.parametrize(
+    ("form", "note"),
+    [
+        ("units", "Left out line 2: no numbers ('m', 'kg')."),
+        ("totals", "Left out line 8: a summary ('Total')."),
+        ("repeated header", "Left out line 5: the header again."),
+        ("a long row", "Left out line 8: more cells than the table's 3 columns."),
+        ("a slip in the last row", "Left out line 8: 'height' is not a number ('1..5')."),
+        ("ID", "Left out column 'StudentID': it looks like an ID"),
+        ("dates", "Left out column 'day': it holds dates"),
+        ("rare remarks", "Left out column 'remark': 5 of its 6 values are missing."),
+    ],
+)
+def test_notes_give_the_place_and_the_reason(form, note):
+    assert note in notes(read(FORMS[form]))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "2,000"], [1234.5, 2000]),
+        (["1.234,5", "2.000"], [1234.5, 2000]),
+        (["1 234,5", "2\u00a0000", "3\u202f000"], [1234.5, 2000, 3000]),
+        (["1'234.5", "2’000", "12,34,567"], [1234.5, 2000, 1234567]),
+        (["0,123", "1,234"], [0.123, 1.234]),
+        (["−1.5", "+2", ".5", "(3.5)", "4.5-", "１．５"], [-1.5, 2, 0.5, -3.5, -4.5, 1.5]),
+        (["1,5E-03", "2e3"], [0.0015, 2000]),
+        (["12%", "7.5 %"], [12, 7.5]),
+        (["$1,200.50", "-$3", "4"], [1200.5, -3, 4]),
+        (["1", "2", "3", "1_000", "nan", "inf", "1e999"], [1, 2, 3]),
+    ],
+)
+def test_numbers(cells, values):
+    assert read("x;y\n" + "".join(f"{cell};a\n" for cell in cells)).X[:, 0].tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("cell", "point", "comma"), [("1,234", 1234, 1.234), ("1.234", 1.234, 1234)]
+)
+def test_an_ambiguous_number_needs_evidence_or_an_argument(cell, point, comma):
+    text = f"x;z;y\n7;1;a\n{cell};2;b\n"
+    with pytest.raises(ValueError, match=f"'{cell}' in column 'x', line 3.*decimal="):
+        read(text)
+    assert read(text, decimal=".").X[1, 0] == read(text + "1;0.5;a").X[1, 0] == point
+    assert read(text, decimal=",").X[1, 0] == read(text + "1;0,5;a").X[1, 0] == comma
+
+
+def test_a_comma_separated_file_has_decimal_points():
+    assert read("x,y\n1.234,a\n2.345,b\n").X.tolist() == [[1.234], [2.345]]
+
+
+@pytest.mark.parametrize(
+    ("head", "features"),
+    [
+        ("2019,2020,result", ["2019", "2020"]),
+        ("400.5,500.5,who", ["400.5", "500.5"]),
+        ("0,1,2", ["0", "1"]),
+        ("x,x,kind", ["x", "x (column 2)"]),
+        ("height,,kind", ["height", "unnamed 2"]),
+        ('"height\n(m)",mass,kind', ["height (m)", "mass"]),
+        ("m,s,y", ["m", "s"]),
+    ],
+)
+def test_odd_column_names(head, features):
+    table = read(f"{head}\n{BODY}")
+    assert (table.features, table.X.tolist()) == (features, X)
+
+
+@pytest.mark.parametrize("first", ["?,20,cat", "abc,20,cat", "1.5x,20,cat"])
+def test_a_faulty_first_row_is_no_header(first):
+    table = read(f"{first}\n{BODY}")
+    assert (table.features, table.X.tolist()) == (["column 1", "column 2"], X)
+    assert "Left out line 1" in notes(table)
+
+
+def test_arguments_overrule_guesses():
+    assert read("title\n2,20,what\n" + BODY, header=2).features == ["2", "20"]
+    assert read("2019,2020,kind\n" + BODY, header=False).X[0].tolist() == [2019, 2020]
+    assert read(PLAIN.replace(",", "~"), separator="~").X.tolist() == X
+    mac = PLAIN.replace("cat", "été").encode("mac-roman")
+    assert read_table(mac, encoding="mac-roman").y[0] == "été"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        (HEAD, "no rows of numbers"),
+        ("x\n1\n2\n", "two columns"),
+        (HEAD + BODY.replace(".", ","), "3 names, but line 2 has 5 cells"),
+        (PLAIN.replace("dog", '"dog', 1), "Line 3 opens a quotation mark"),
+        ("x,y\n5%,a\n0.07,b\n", "mixes units: '5%' in line 2 and '0.07' in line 3"),
+        ("x,y\n$5,a\n€7,b\n", "mixes units"),
+        ("<html><table></table></html>", "HTML"),
+    ],
+)
+def test_refusals_name_the_cause(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)
