@@ -1,3 +1,45 @@
-from mlviz.common import ConvergenceWarning, Dataset
+"""The solvers, plots and live figures behind the mlviz lessons."""
 
-__all__ = ["ConvergenceWarning", "Dataset"]
+from mlviz.common import ConvergenceWarning, Dataset
+from mlviz.datasets import load_dataset
+from mlviz.exercises import check
+from mlviz.kernels import GaussianKernel, LinearKernel, PolynomialKernel
+from mlviz.live.explorer import Explorer, explore
+from mlviz.models.least_squares import KernelLeastSquares
+from mlviz.models.reductions import OneVsOne, OneVsRest
+from mlviz.models.softmax import SoftmaxRegression
+from mlviz.models.svm import SVM, WestonWatkinsSVM
+from mlviz.plots.diagnostics import plot_confusion, plot_gram, plot_recall
+from mlviz.plots.margin import plot_kkt, plot_margin
+from mlviz.plots.points import plot_points
+from mlviz.plots.regions import plot_probabilities, plot_regions
+from mlviz.tables import read_table
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "SVM",
+    "ConvergenceWarning",
+    "Dataset",
+    "Explorer",
+    "GaussianKernel",
+    "KernelLeastSquares",
+    "LinearKernel",
+    "OneVsOne",
+    "OneVsRest",
+    "PolynomialKernel",
+    "SoftmaxRegression",
+    "WestonWatkinsSVM",
+    "check",
+    "explore",
+    "load_dataset",
+    "plot_confusion",
+    "plot_gram",
+    "plot_kkt",
+    "plot_margin",
+    "plot_points",
+    "plot_probabilities",
+    "plot_recall",
+    "plot_regions",
+    "read_table",
+]

@@ -38,3 +38,8 @@ def shipped(folder: str) -> Path:
     """A folder that lies inside the package once installed, and beside it in a checkout."""
     package = Path(__file__).resolve().parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def grid_points(xs: Vector, ys: Vector) -> Matrix:
+    """Every (x, y) as a row, with x running fastest."""
+    return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])

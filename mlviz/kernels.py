@@ -1,0 +1,116 @@
+"""Kernels. `kernel(A, B)` is the matrix of κ(a, b), for each row a of A and each row b of B."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.linalg import eigvalsh
+from scipy.linalg.lapack import dpotrf
+from scipy.spatial.distance import cdist
+
+from mlviz import arguments
+from mlviz.common import Kernel, Matrix
+
+
+def both(A: Any, B: Any) -> tuple[Matrix, Matrix]:
+    A = arguments.points(A, name="A")
+    return A, arguments.points(B, A.shape[1], name="B")
+
+
+@dataclass(frozen=True)
+class LinearKernel:
+    """κ(x, z) = x·z"""
+
+    def __call__(self, A: Any, B: Any) -> Matrix:
+        A, B = both(A, B)
+        return np.asarray(A @ B.T)
+
+
+@dataclass(frozen=True)
+class PolynomialKernel:
+    """κ(x, z) = (x·z + c)^P. With c < 0 it would be no kernel."""
+
+    P: int = 2
+    _: KW_ONLY
+    c: float = 1.0
+
+    def __post_init__(self) -> None:
+        arguments.whole_number("P", self.P, 1, 100)
+        arguments.number("c", self.c, zero=True)
+
+    def __call__(self, A: Any, B: Any) -> Matrix:
+        G = LinearKernel()(A, B)
+        G += self.c
+        G **= int(self.P)
+        return G
+
+
+@dataclass(frozen=True)
+class GaussianKernel:
+    """κ(x, z) = exp(−‖x − z‖² / (2σ²))"""
+
+    sigma: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 1e-150 < arguments.number("sigma", self.sigma) < 1e150:
+            raise ValueError(f"sigma is {self.sigma}, whose square overflows. Try sigma=1.0.")
+
+    @classmethod
+    def from_gamma(cls, gamma: float) -> Self:
+        """The same kernel, written as exp(−γ‖x − z‖²)."""
+        return cls((2 * arguments.number("gamma", gamma)) ** -0.5)
+
+    def __call__(self, A: Any, B: Any) -> Matrix:
+        # cdist subtracts before it squares, so points far from the origin lose no digits.
+        G: Matrix = cdist(*both(A, B), "sqeuclidean")
+        G *= -0.5 / float(self.sigma) ** 2
+        return np.exp(G, out=G)
+
+
+def evaluate(kernel: Kernel, A: Matrix, B: Matrix) -> Matrix:
+    """`kernel(A, B)` in a new array, with a clear error if it is not a finite matrix."""
+    contract = (
+        "A kernel is called as kernel(A, B), with a point in each row of A and B, "
+        "and returns a matrix of shape (len(A), len(B))."
+    )
+    if not callable(kernel) or isinstance(kernel, type):
+        raise ValueError(f"kernel is {kernel!r}. Pass a function, or say GaussianKernel(1.0).")
+    try:
+        with np.errstate(all="ignore"):
+            G = np.asarray(kernel(A.copy(), B.copy()))
+    except (TypeError, ValueError, IndexError) as error:
+        raise ValueError(f"The kernel failed: {error}. {contract}") from error
+    if G.shape != (len(A), len(B)) or G.dtype.kind not in "biuf":
+        raise ValueError(f"The kernel returned {G.dtype} of shape {G.shape}. {contract}")
+    if not np.isfinite(G).all():
+        raise ValueError("The kernel returned NaN or inf. Check it, and scale the features.")
+    return G.astype(float, order="C", copy=not is_built_in(kernel))
+
+
+def is_built_in(kernel: Kernel) -> bool:
+    return type(kernel) in (LinearKernel, PolynomialKernel, GaussianKernel)
+
+
+def gram(kernel: Kernel, X: Matrix) -> Matrix:
+    """The Gram matrix of X. A user's own function has to meet Mercer's condition on it."""
+    G = evaluate(kernel, X, X)
+    if is_built_in(kernel):
+        return G
+    refusal = "This function is no kernel: a Gram matrix must be symmetric positive semi-definite"
+    remedy = "Lesson 10 shows how to test a kernel, and how to build a valid one."
+    rounding = 1e-12 * len(G) * np.abs(G).max() + 1e-300
+    i, j = divmod(int((G - G.T).argmax()), len(G))
+    if G[i, j] - G[j, i] > rounding:
+        raise ValueError(
+            f"{refusal}, but G[{i}, {j}] = {G[i, j]:.6g} and G[{j}, {i}] = {G[j, i]:.6g}. {remedy}"
+        )
+    # Cholesky fails at the first n for which n points have a negative eigenvalue.
+    shifted = G.copy()
+    shifted.flat[:: len(G) + 1] += rounding
+    if n := dpotrf(shifted.T, overwrite_a=True)[1]:
+        n = min(len(G), max(n, 500))
+        lowest = eigvalsh(G[:n, :n], subset_by_index=(0, 0))[0]
+        raise ValueError(
+            f"{refusal}, but that of {n} of these points has the eigenvalue {lowest:.3g}. {remedy}"
+        )
+    return G

@@ -1,0 +1,76 @@
+"""From what a lesson writes (`C=1.0`) to the widget that a student sees."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import ipywidgets as widgets
+from traitlets import TraitError
+
+from mlviz import arguments
+
+LOG_RANGES = {"C": (0.01, 1000), "sigma": (0.05, 5)}
+LETTERS = {"sigma": "σ", "eta": "η"}
+
+
+def control(name: str, given: Any) -> Any:
+    is_number = not isinstance(given, widgets.Widget | widgets.fixed | tuple | list | dict | range)
+    if name == "P" and is_number:
+        widget = widgets.IntSlider(arguments.whole_number("P", given, 1, 8), min=1, max=8)
+    elif name in LOG_RANGES and is_number:
+        low, high = LOG_RANGES[name]
+        if not low <= arguments.number(name, given) <= high:
+            raise ValueError(
+                f"{name} is {given}, but its slider runs from {low} to {high}. "
+                "Start inside that range, or pass an ipywidgets.FloatLogSlider of your own."
+            )
+        exponents = {"min": math.log10(low), "max": math.log10(high), "step": 0.05}
+        widget = widgets.FloatLogSlider(value=given, readout_format=".3r", **exponents)
+    else:
+        widget = widgets.interactive.widget_from_abbrev(given)
+    if not hasattr(widget, "value"):
+        raise ValueError(
+            f"{name}={given!r} is no control. Pass a widget, a (min, max) range, or a list."
+        )
+    if isinstance(widget, widgets.DOMWidget) and not getattr(widget, "description", True):
+        widget.description = LETTERS.get(name, name.replace("_", " "))
+    return widget
+
+
+def check_presets(
+    presets: Mapping[str, Any], controls: Mapping[str, Any], has_points: bool
+) -> None:
+    for name, preset in presets.items():
+        if not isinstance(preset, Mapping):
+            raise ValueError(f"The preset {name!r} is {preset!r}. Write it as dict(C=10).")
+        for key, value in preset.items():
+            known = [*controls, *["points"] * has_points]
+            arguments.choice(f"A key of the preset {name!r}", key, known)
+            if key != "points" and not can_take(controls[key], value):
+                raise ValueError(
+                    f"The preset {name!r} sets {key} to {value!r}, which its control cannot take. "
+                    "Choose a value in the control's range."
+                )
+
+
+def can_take(widget: Any, value: Any) -> bool:
+    """A slider clamps a value silently, so the only way to know is to try."""
+    before = widget.value
+    try:
+        widget.value = value
+        is_near = isinstance(value, float | int) and math.isclose(widget.value, value)
+        return is_near or bool(widget.value == value)
+    except (TraitError, TypeError):
+        return False
+    finally:
+        widget.value = before
+
+
+def shown(widget: Any) -> list[Any]:
+    """The widgets that stand for a control on the screen, then any that work behind them."""
+    if not isinstance(widget, widgets.Play):
+        return [widget] if isinstance(widget, widgets.DOMWidget) else []
+    # A play button alone does not say which step is showing, and cannot jump to one.
+    range_ = {name: getattr(widget, name) for name in ("min", "max", "step", "description")}
+    slider = widgets.IntSlider(widget.value, **range_)
+    return [slider, widget, widgets.jslink((widget, "value"), (slider, "value"))]

@@ -1,0 +1,93 @@
+"""The margin constraints of an SVM, one for each point and rival class, as a dual problem."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlviz.common import Indices, Kernel, Matrix, Vector
+from mlviz.kernels import gram
+from mlviz.models.functions import feature_count, features
+from mlviz.solvers.dense import Dense
+from mlviz.solvers.dual import Dual
+from mlviz.solvers.factored import Factored
+
+MAX_DENSE = 5_000
+MAX_VARIABLES = 200_000
+MAX_FACTOR_ENTRIES = 12_000_000
+
+
+@dataclass
+class Constraints:
+    """Constraint p says that at x[point[p]], class own[p] beats class rival[p] by a margin."""
+
+    point: Indices
+    own: Indices
+    rival: Indices
+
+    @classmethod
+    def of(cls, index: Indices, K: int) -> "Constraints":
+        point, rival = np.nonzero(index[:, None] != np.arange(K))
+        return cls(point, index[point], rival)
+
+    def sample(self) -> Indices:
+        """A few hundred constraints, spread evenly over the rows of every pair of classes."""
+        pair = self.own * (self.own.max() + 1) + self.rival
+        _, first = np.unique(pair, return_index=True)
+        evenly = np.linspace(0, len(pair) - 1, min(300, len(pair))).astype(int)
+        return np.union1d(first, np.argsort(pair, kind="stable")[evenly])
+
+    def central_shift(self, excess: Vector, alpha: Vector, C: Vector, K: int) -> Vector:
+        """The change in the K intercepts that puts them in the middle of all optimal ones."""
+        # room[k, l] is how far b_k − b_l may rise. α > 0 keeps a margin from rising past m,
+        # and α < C keeps it from falling below m.
+        room = np.where(np.eye(K), 0, np.inf)
+        np.minimum.at(room, (self.own, self.rival), np.where(alpha > 0, -excess, np.inf))
+        np.minimum.at(room, (self.rival, self.own), np.where(alpha < C, excess, np.inf))
+        free = (alpha > 0) & (alpha < C)
+        room[self.own[free], self.rival[free]] = room[self.rival[free], self.own[free]] = 0
+        room = np.maximum(room, 0)
+        for j in range(K):  # b_k − b_l is also limited by way of class j (Floyd–Warshall)
+            room = np.minimum(room, room[:, [j]] + room[[j]])
+        if not np.isfinite(room).all():  # only after a failed fit
+            return np.zeros(K)
+        # Each column of room and of −roomᵀ is an extreme choice. Take their mean.
+        return np.asarray((room - room.T).mean(axis=1) / 2)
+
+
+def uses_features(kernel: Kernel, X: Matrix, K: int) -> bool:
+    """Whether to solve with explicit features. Refuses a problem that is too large either way."""
+    n, count = len(X) * (K - 1), feature_count(kernel, X.shape[1])
+    if count is not None:
+        r = (count + 1) * (K - 1)
+        if r <= max(n, 200) and n * r <= MAX_FACTOR_ENTRIES and n <= MAX_VARIABLES:
+            return True
+    if n > MAX_DENSE:
+        split = "split the problem with OneVsOne(SVM(...)), " if K > 2 else ""
+        raise ValueError(
+            f"This fit has {n:,} dual variables. The limit is {MAX_DENSE:,} for any kernel, and "
+            f"{MAX_VARIABLES:,} for a linear or polynomial kernel while variables × weights stay "
+            f"under {MAX_FACTOR_ENTRIES:,}. Fit a subsample, {split}use a linear kernel on fewer "
+            "features, or use scikit-learn's SVC or LinearSVC."
+        )
+    return False
+
+
+def dual_problem(
+    kernel: Kernel, X: Matrix, point: Indices, E: Matrix, m: float, C: Vector, explicit: bool
+) -> Dual:
+    """Q[p, q] = κ(x_p, x_q) E_p·E_q"""
+    dual: Dual
+    with np.errstate(all="ignore"):
+        if explicit:
+            phi = np.column_stack([features(kernel, X), np.ones(len(X))])  # the 1 goes with b
+            dual = Factored(E, m, C, (phi[point, :, None] * E[:, None, :]).reshape(len(E), -1))
+        else:
+            Q = gram(kernel, X)
+            Q += 1e-30 * Q.max()  # Eᵀα = 0 cancels a constant; this one avoids slow subnormals
+            if len(point) > len(X):
+                Q = Q[np.ix_(point, point)]
+            Q *= E @ E.T
+            dual = Dense(E, m, C, Q)
+        if not dual.diagonal().max() < 1e150:
+            raise ValueError("The kernel's values overflow on this X. Scale the features.")
+    return dual

@@ -1,0 +1,128 @@
+"""Pictures of tables of numbers: the Gram matrix, recall, and the confusion matrix."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.patches import Rectangle
+
+from mlviz import arguments
+from mlviz.common import Indices, Kernel, Matrix
+from mlviz.kernels import evaluate
+from mlviz.plots import marks, style
+from mlviz.plots.legend import explain
+from mlviz.plots.style import INK, Palette
+from mlviz.plots.text import as_typed
+
+MOST_GRAM_ROWS = 1000
+
+
+def name_ticks(axis: Axis, places: Any, names: list[str], **options: Any) -> None:
+    axis.set_ticks(places, names, **as_typed("".join(names)), **options)
+
+
+def heat_map(ax: Axes, shade: Matrix, numbers: list[list[str]] | None) -> None:
+    """Shades from −1 (red) through 0 (white) to 1 (purple), with row 0 on top."""
+    ax.imshow(colours(shade), interpolation="nearest")
+    for (i, j), strength in np.ndenumerate(shade) if numbers else []:
+        assert numbers is not None
+        ink = "white" if abs(strength) > 0.55 else INK
+        ax.text(j, i, numbers[i][j], ha="center", va="center", color=ink)
+
+
+def colours(shade: Any) -> Any:
+    levels = np.linspace(-1, 1, 255)[:, None]
+    table = 255 - np.abs(levels) * (255 - np.where(levels < 0, (178, 24, 43), (63, 0, 125)))
+    opaque = np.column_stack([table, np.full(255, 255)]).astype(np.uint8)
+    return opaque.take(np.rint(127 * (np.asarray(shade) + 1)).astype(int), axis=0)
+
+
+def plot_gram(kernel: Kernel, X: Any, y: Any = None, ax: Axes | None = None) -> Axes:
+    """G[i, j] = κ(xᵢ, xⱼ), sorted by class if y is given. The function need not be a true kernel.
+
+    Colours are relative to the largest |G[i, j]|. Past 1,000 points, rows are thinned evenly.
+    """
+    X = arguments.points(X)
+    labels, index = arguments.classes(np.zeros(len(X)) if y is None else y, len(X))
+    order = np.argsort(index, kind="stable")[:: -(-len(X) // MOST_GRAM_ROWS)]
+    G, ax = evaluate(kernel, X[order], X[order]), style.axes(ax)
+    numbers = (
+        [
+            [f"{value:z.2g}" if abs(value) < 10 else f"{value:.3g}" for value in row]
+            for row in G.round(2)
+        ]
+        if len(G) <= 6
+        else None
+    )
+    heat_map(ax, G / (np.abs(G).max() or 1), numbers)
+    for meaning, shade in {"G largest": 1, "G = 0": 0, "G < 0": -0.6}.items():
+        marks.area(
+            ax, marks.NOWHERE, meaning, facecolor=colours(shade) / 255, ec=INK, linewidth=0.5
+        )
+    ax.set_xlabel("point j")
+    ax.set_ylabel("point i")
+    if y is None:
+        places = np.arange(len(G))[:: -(-len(G) // 8)]
+        names = [str(i) for i in order[places]]
+    else:
+        sizes = np.bincount(index[order], minlength=len(labels))
+        places, palette = sizes.cumsum() - sizes / 2 - 0.5, Palette(ax, labels.tolist())
+        names = [palette.name(label) for label in labels.tolist()]
+        for edge in sizes.cumsum()[:-1] - 0.5:
+            cross = [(edge, -1), (edge, len(G)), (np.nan, np.nan), (-1, edge), (len(G), edge)]
+            marks.line(ax, np.array(cross), lw=0.8)
+    name_ticks(ax.xaxis, places, names)
+    name_ticks(ax.yaxis, places, names, rotation=0 if y is None else 90, va="center")
+    return explain(ax)
+
+
+def confusion(model: Any, X: Any, y: Any) -> tuple[list[Any], Indices]:
+    """The classes, and how often class i (the row) is predicted as class j (the column)."""
+    if not hasattr(model, "predict"):
+        raise ValueError(f"model is {model!r}. Pass a fitted classifier.")
+    predicted = model.predict(X)
+    labels, index = arguments.classes(y, len(predicted))
+    both = [*labels[index].tolist(), *predicted.tolist(), *np.asarray(model.classes_).tolist()]
+    classes, index = arguments.classes(both, len(both))
+    counts, N = np.zeros((len(classes), len(classes)), dtype=int), len(predicted)
+    np.add.at(counts, (index[:N], index[N : 2 * N]), 1)
+    return classes.tolist(), counts
+
+
+def tick_names(palette: Palette, labels: list[Any]) -> tuple[list[str], dict[str, Any]]:
+    """Short names for the classes, and a slant for them if they need one."""
+    names = [palette.name(label) if len(labels) < 5 else str(label) for label in labels]
+    is_crowded = len(names) * max(map(len, names)) > 32
+    return names, {"rotation": 30, "ha": "right"} if is_crowded else {}
+
+
+def plot_recall(model: Any, X: Any, y: Any, ax: Axes | None = None, *, classes: Any = None) -> Axes:
+    """A bar for each class: the share of its points that the model gets right."""
+    labels, counts = confusion(model, X, y)
+    ax = style.axes(ax)
+    palette = Palette(ax, labels, classes)
+    for k, (label, row) in enumerate(zip(labels, counts, strict=True)):
+        recall = row[k] / max(1, row.sum())
+        marks.add(ax, Rectangle((k - 0.35, 0), 0.7, recall, facecolor=palette.colour(label)), None)
+        ax.text(k, recall + 0.02, f"{recall:.2f}" if row.any() else "no points", ha="center")
+    names, slant = tick_names(palette, labels)
+    name_ticks(ax.xaxis, range(len(labels)), names, **slant)
+    ax.set_xlim(-0.6, len(labels) - 0.4)
+    ax.set_ylim(0, 1.12)
+    ax.set_ylabel("recall")
+    return ax
+
+
+def plot_confusion(model: Any, X: Any, y: Any, ax: Axes | None = None) -> Axes:
+    """How many points of each true class (row) get each prediction (column), shaded by share."""
+    labels, counts = confusion(model, X, y)
+    ax = style.axes(ax)
+    numbers = counts.astype(str).tolist() if len(labels) <= 20 else None
+    heat_map(ax, counts / np.maximum(1, counts.sum(axis=1, keepdims=True)), numbers)
+    names, slant = tick_names(Palette(ax, labels), labels)
+    name_ticks(ax.xaxis, range(len(labels)), names, **slant)
+    name_ticks(ax.yaxis, range(len(labels)), names)
+    ax.set_xlabel("predicted class")
+    ax.set_ylabel("true class")
+    return ax

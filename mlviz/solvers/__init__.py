@@ -1,0 +1,89 @@
+"""Solve the dual of either SVM: find a good guess, then finish it exactly."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from mlviz.common import Indices
+from mlviz.solvers.active_set import active_set
+from mlviz.solvers.dense import Dense
+from mlviz.solvers.dual import Dual, Guess, Solution, certify
+from mlviz.solvers.interior_point import interior_point
+from mlviz.solvers.with_cvxpy import cvxpy_guess
+
+Sample = Callable[[], Indices]
+
+
+def solve(dual: Dual, solver: str, sample: Sample) -> Solution:
+    """The best solution that can be found. `sample()` gives a few variables of every class."""
+    with np.errstate(all="ignore"):  # the certificate reports a breakdown, in better words
+        if solver == "auto":
+            solution = solve_in_parts(dual, sample)
+        elif guess := cvxpy_guess(dual):
+            solution = active_set(dual, guess, rounds=100)[0]
+        else:
+            solution = nothing(dual)
+        return clear_of_rounding(dual, solution)
+
+
+def nothing(dual: Dual) -> Solution:
+    return Solution(np.zeros(len(dual.C)), np.zeros(dual.width))
+
+
+def solve_in_parts(dual: Dual, sample: Sample) -> Solution:
+    """Only support vectors matter, so solve for a few rows, add those that object, and repeat."""
+    n = len(dual.C)
+    cost = float(n) * dual.width**2 if not isinstance(dual, Dense) else float(n) ** 3 / 3
+    if cost < 1e8:
+        return solve_whole(dual)
+    rows = first_rows = sample()
+    for _ in range(10):
+        alpha = np.zeros(n)
+        alpha[rows], v = solve_whole(dual.take(rows))
+        excess = dual.margins(alpha, v) - dual.m
+        others = np.setdiff1d(np.argsort(excess), rows, assume_unique=True)  # the worst first
+        if (excess[others] >= 0).all():
+            return Solution(alpha, v)
+        if rows is first_rows and np.mean((alpha[rows] > 0) & (alpha < dual.C)[rows]) > 0.7:
+            # Nearly all are free support vectors, as with a narrow Gaussian. Try them all as such.
+            solution, exact = active_set(dual, Guess(alpha, v, np.zeros(n, int)), rounds=6)
+            if exact and certify(dual, *solution).holds:
+                return solution
+        near = excess < 0.1 * dual.m
+        rows = np.union1d(
+            first_rows, np.append(rows[near[rows]], others[near[others]][: len(rows)])
+        )
+        if len(rows) > 0.7 * n or np.mean(alpha > 0) > 0.3:
+            break
+    return solve_whole(dual)
+
+
+def solve_whole(dual: Dual) -> Solution:
+    best, best_gap = nothing(dual), np.inf
+    with suppress(np.linalg.LinAlgError):
+        for guess in interior_point(dual.cheapest() if isinstance(dual, Dense) else dual):
+            guess = guess._replace(v=guess.v[-dual.width :])
+            solution, exact = active_set(dual, guess, rounds=6)
+            if exact and certify(dual, *clear_of_rounding(dual, solution)).holds:
+                return solution
+            # On badly scaled data, the guess can be better than an unfinished attempt to mend it.
+            for candidate in (solution, Solution(guess.on_bounds(dual.C), guess.v)):
+                _, gap, holds = certify(dual, *clear_of_rounding(dual, candidate))
+                if gap + (not holds) < best_gap:
+                    best, best_gap = candidate, gap + (not holds)
+    return best
+
+
+def clear_of_rounding(dual: Dual, solution: Solution) -> Solution:
+    """With no α at C there is no slack. Scale up by a hair, so that rounding leaves none either.
+
+    Otherwise a huge C would multiply margins of 0.999… into a large objective.
+    """
+    alpha, v = solution
+    if (alpha == dual.C).any():
+        return solution
+    lowest = (dual.margins(alpha, v) - 2 * dual.rounding(alpha, v)).min() / dual.m
+    if not 0.999 < lowest < 1:
+        return solution
+    return Solution(np.minimum(alpha / lowest, dual.C), v / lowest)
