@@ -10,7 +10,7 @@ from mlviz import arguments
 from mlviz.plots.style import Window
 
 # Each leaves room for the controls beside it on a slide of 1366 × 768.
-SIZES = {(1, 1): (640, 480), (1, 2): (920, 480), (1, 3): (960, 420)}
+SIZES = {(1, 1): (640, 480), (1, 2): (900, 460), (1, 3): (900, 400)}
 
 
 @dataclass(frozen=True)

@@ -47,23 +47,25 @@ class View:
         if len(classes) > 1:
             self.new_class = self.own(widgets.Dropdown(options=classes, description="a click adds"))
             side.append(self.new_class)
-        self.readout = self.own(widgets.HTML(), "mlviz-wide")
-        # The readout comes last, so that nothing moves when its length changes.
-        side += [self.buttons(presets, "primary"), self.buttons(tools, "")]
+        buttons = [*self.buttons(presets, "primary"), *self.buttons(tools, "")]
+        side.append(self.own(widgets.Box(buttons), "mlviz-wide"))
         if hint:
             side.append(self.own(widgets.HTML(block("hint", hint)), "mlviz-wide"))
-        column = self.own(widgets.Box([*side, self.readout]), "mlviz-side")
+        # The readout comes last, so that nothing moves when its length changes.
+        self.readout = self.own(widgets.HTML(), "mlviz-text")
+        inputs = self.own(widgets.Box(side), "mlviz-controls")
+        column = self.own(widgets.Box([inputs, self.readout]), "mlviz-side")
         self.root = self.own(widgets.Box([canvas, column]), "mlviz-live")
 
     def own(self, widget: Any, css_class: str | None = None) -> Any:
         self.parts.append(widget)
         return widget.add_class(css_class) if css_class else widget
 
-    def buttons(self, actions: Mapping[str, Callable[[], None]], style: str) -> Any:
+    def buttons(self, actions: Mapping[str, Callable[[], None]], style: str) -> list[Any]:
         row = [self.own(widgets.Button(description=name, button_style=style)) for name in actions]
         for button, action in zip(row, actions.values(), strict=True):
             button.on_click(lambda _, action=action: action())
-        return self.own(widgets.Box(row), "mlviz-wide")
+        return row
 
     def say(self, text: str, problems: list[str]) -> None:
         self.readout.value = block("readout", text) + "".join(block("problem", p) for p in problems)

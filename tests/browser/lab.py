@@ -1,0 +1,219 @@
+"""A real JupyterLab, started by the mlviz command, and a Chromium page that drives it."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LIVE = ".mlviz-live:not(.jupyter-widgets-disconnected)"
+PANEL = "jupyterapp.shell.currentWidget"
+HOW_TO_GET_IT = (
+    "No Chromium. Run `playwright install chromium`, or install it with your package manager, "
+    "or set MLVIZ_CHROMIUM to its path."
+)
+
+
+def chromium_path(playwright):
+    names = [os.getenv("MLVIZ_CHROMIUM"), "chromium", playwright.chromium.executable_path]
+    names += ["chromium-browser", "google-chrome"]
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+def launch(playwright):
+    path = chromium_path(playwright) or sys.exit(HOW_TO_GET_IT)
+    return playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+def wait_until(condition, what, seconds=90, pause=time.sleep):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        pause(0.05)
+    return result
+
+
+@contextmanager
+def server(home, command=(sys.executable, "-m", "mlviz")):
+    """Serve the lessons from home/lessons, and yield the address that the command prints."""
+    home = Path(home)
+    settings = home / "settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
+    own = ("CONFIG_DIR", "DATA_DIR", "RUNTIME_DIR")
+    env = os.environ | {f"JUPYTER_{name}": str(home / name) for name in own}
+    env |= {
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+    }
+    env.pop("MPLBACKEND", None)
+    options = ["--no-browser", "--port", "0", "--expose-app-in-browser"]
+    log = home / "server.log"
+    with log.open("w") as file:
+        process = subprocess.Popen(
+            [*command, "lessons", *options], cwd=home, env=env, stdout=file, stderr=file
+        )
+    try:
+
+        def address():
+            assert process.poll() is None, log.read_text()
+            return re.search(r"http://127\.0\.0\.1:[1-9]\S+token=\w+", log.read_text())
+
+        yield wait_until(address, "JupyterLab to start")[0]
+    finally:
+        process.send_signal(signal.SIGINT) if os.name == "posix" else process.terminate()
+        try:
+            process.wait(30)
+        finally:
+            process.kill()
+
+
+class Lab:
+    """One browser tab of the size of a projector, which can reach nothing but the server."""
+
+    def __init__(self, browser, address, **screen):
+        self.base, self.token = re.match(r"(.*?)/lab.*token=(\w+)", address).groups()
+        self.page = browser.new_page(**{"viewport": {"width": 1366, "height": 768}, **screen})
+        self.page.set_default_timeout(90_000)
+        self.page.route(lambda url: not url.startswith((self.base, "blob:")), lambda r: r.abort())
+
+    def until(self, condition, what):
+        return wait_until(condition, what, pause=lambda s: self.page.wait_for_timeout(1000 * s))
+
+    def open(self, name):
+        self.page.goto(f"{self.base}/lab/tree/{name}?reset&token={self.token}")
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+        self.page.wait_for_function(
+            f"{session}?.path === '{name}' && {session}.session?.kernel?.status === 'idle'"
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        return self
+
+    def command(self, name, **args):
+        self.page.evaluate(
+            "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, args]
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        count = self.page.evaluate(
+            f"{PANEL}.model.toJSON().cells.filter(c => c.source.includes('mv.explore(')).length"
+        )
+        errors = self.page.evaluate(
+            f"{PANEL}.model.toJSON().cells.flatMap(c => c.outputs ?? []).filter(o => o.ename)"
+        )
+        assert not errors, errors
+        self.until(lambda: self.page.locator(f"{LIVE} canvas").count() >= count, "the live figures")
+        return self
+
+    def figure(self, k):
+        return Figure(self, self.page.locator(LIVE).nth(k))
+
+    def slides(self):
+        """Present the notebook, and stop at each slide with the number of pixels that overflow."""
+        self.page.evaluate(f"{PANEL}.content.activeCellIndex = 0")
+        self.command("deck:start")
+        active = f"{PANEL}.content.activeCellIndex"
+        while True:
+            if not self.page.locator(".jp-deck-mod-onscreen:not(.jp-deck-mod-visible)").count():
+                self.page.wait_for_timeout(300)
+                yield self.page.evaluate(OVERFLOW)
+            before = self.page.evaluate(active)
+            self.command("deck:forward")
+            self.page.wait_for_timeout(50)
+            if self.page.evaluate(active) == before:
+                return
+
+    def close(self):
+        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.close()
+
+
+OVERFLOW = """() => {
+  const boxes = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-visible')]
+    .map(cell => cell.getBoundingClientRect()).filter(box => box.height);
+  const [top, bottom] = [Math.min(...boxes.map(b => b.top)), Math.max(...boxes.map(b => b.bottom))];
+  const frame = document.querySelector('.jp-Deck .jp-WindowedPanel-outer').getBoundingClientRect();
+  return Math.round(Math.max(0, frame.top - top) + Math.max(0, bottom - Math.min(frame.bottom, innerHeight)));
+}"""
+
+
+class Figure:
+    def __init__(self, lab, root):
+        self.lab, self.mouse, self.root = lab, lab.page.mouse, root
+        self.canvas = root.locator("canvas")
+        self.root.evaluate("root => root.scrollIntoView({block: 'center'})")
+        lab.until(lambda: self.canvas.evaluate("c => !!c.mlviz"), "the first frame")
+        self.settle()
+
+    def frames(self):
+        return self.canvas.evaluate("c => c.mlviz.number")
+
+    def pixels(self):
+        """The frame itself, without the ring that follows the mouse."""
+        return self.canvas.evaluate("""c => {
+            const copy = Object.assign(document.createElement('canvas'), {width: c.width, height: c.height});
+            copy.getContext('2d').drawImage(c.mlviz.image, 0, 0);
+            return copy.toDataURL();
+        }""")
+
+    def text(self):
+        return self.root.locator(".mlviz-text").inner_text()
+
+    def settle(self):
+        before = None
+        while before != (before := self.frames()):
+            self.lab.page.wait_for_timeout(400)
+
+    @contextmanager
+    def changing(self):
+        before = self.pixels()
+        yield
+        self.lab.until(lambda: self.pixels() != before, "the picture to change")
+        self.settle()
+
+    def slider(self, name):
+        label = self.lab.page.get_by_text(name, exact=True)
+        return self.root.locator(".widget-slider", has=label)
+
+    def grab_slider(self, name):
+        """Press on the handle. Returns a function that slides it to a share of its track."""
+        self.slider(name).locator(".noUi-handle").hover()
+        track = self.slider(name).locator(".noUi-base").bounding_box()
+        self.mouse.down()
+        return lambda share, steps=1: self.mouse.move(
+            track["x"] + share * track["width"], track["y"], steps=steps
+        )
+
+    def drag_slider(self, name, share):
+        with self.changing():
+            self.grab_slider(name)(share, steps=8)
+            self.mouse.up()
+
+    def at(self, x, y):
+        box = self.canvas.bounding_box()
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def point(self, row, panel=0):
+        return self.at(
+            *self.canvas.evaluate(
+                "(c, [r, p]) => [...c.mlviz.panels[p].xy.slice(2 * r, 2 * r + 2)]", [row, panel]
+            )
+        )
+
+    def drag_point(self, row, right, down):
+        x, y = self.point(row)
+        with self.changing():
+            self.mouse.move(x, y)
+            self.mouse.down()
+            self.mouse.move(x + right, y + down, steps=8)
+            self.mouse.up()
+
+    def press(self, name):
+        self.root.get_by_role("button", name=name, exact=True).click()

@@ -1,0 +1,90 @@
+"""Run a lesson in this process, so that tests can reach its variables and live figures."""
+
+import re
+import warnings
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import cache
+from io import StringIO
+from itertools import product
+from unittest.mock import patch
+
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+import nbformat
+
+import mlviz as mv
+from tests.refresh import LESSONS
+
+NUMBERS = [path.name[:2] for path in LESSONS]
+
+
+@dataclass
+class Lesson:
+    names: dict
+    figures: list
+
+
+def path_of(number):
+    return LESSONS[NUMBERS.index(number)]
+
+
+@cache
+def cells_of(number, tag=None):
+    cells = nbformat.read(path_of(number), as_version=4).cells
+    return [cell for cell in cells if tag is None or tag in cell.metadata.get("tags", [])]
+
+
+def execute(cells):
+    lesson, explore = Lesson({"__name__": "__main__"}, []), mv.explore
+
+    def recording(*args, **kwargs):
+        lesson.figures.append(explore(*args, **kwargs))
+        return lesson.figures[-1]
+
+    with (
+        patch.object(mv, "explore", recording),
+        patch.object(plt, "show", lambda: plt.close("all")),
+        redirect_stdout(StringIO()),
+        warnings.catch_warnings(action="error"),
+    ):
+        for cell in cells:
+            if cell.cell_type == "code":
+                exec(cell.source, lesson.names)
+    return lesson
+
+
+@cache
+def run(number):
+    """The lesson without its exercises, since no other cell may depend on one."""
+    return execute(c for c in cells_of(number) if "exercise" not in c.metadata.get("tags", []))
+
+
+def extremes(control):
+    """Both ends of a slider, or every option of a choice."""
+    if isinstance(control, widgets.FloatLogSlider):
+        return [control.base**control.min, control.base**control.max]
+    if hasattr(control, "options"):
+        options = control.options
+        pairs = options.items() if hasattr(options, "items") else options
+        return [option[1] if isinstance(option, tuple) else option for option in pairs]
+    return [control.min, control.max] if hasattr(control, "min") else [False, True]
+
+
+def corners(figure):
+    """Every combination of extremes, in an order that mostly changes one control at a time."""
+    for values in product(*map(extremes, figure.controls.values())):
+        yield dict(zip(figure.controls, values, strict=True))
+
+
+def set_controls(figure, **values):
+    for name, value in values.items():
+        figure.controls[name].value = value
+    return figure
+
+
+def reading(figure, before):
+    """The first number in the readout after the text `before`."""
+    text = figure.text.replace("−", "-")
+    after = text[text.index(before.replace("−", "-")) + len(before) :]
+    return float(re.search(r"-?\d[\d,]*\.?\d*(e[-+]?\d+)?", after)[0].replace(",", ""))

@@ -1,0 +1,86 @@
+"""What every lesson must have."""
+
+import ast
+import re
+
+import pytest
+
+import mlviz as mv
+from tests.lessons.running import NUMBERS, cells_of, path_of
+
+pytestmark = pytest.mark.parametrize("number", NUMBERS)
+
+
+def code(number):
+    return [cell for cell in cells_of(number) if cell.cell_type == "code"]
+
+
+def slide_type(cell):
+    return cell.metadata.get("slideshow", {}).get("slide_type")
+
+
+def is_live(cell):
+    return cell.cell_type == "code" and "mv.explore(" in cell.source
+
+
+def test_every_cell_was_run_in_order_without_noise(number):
+    assert [cell.execution_count for cell in code(number)] == [*range(1, len(code(number)) + 1)]
+    for output in (output for cell in code(number) for output in cell.outputs):
+        assert output.output_type != "error" and output.get("name") != "stderr"
+
+
+def test_the_file_is_small_and_holds_no_widget_or_nbval_exemption(number):
+    text = path_of(number).read_text(encoding="utf-8")
+    assert len(text.encode()) < 400_000
+    assert not re.search(r"model_id|widget-state|NBVAL_|nbval-|raises-exception", text)
+
+
+def test_only_public_names_are_used(number):
+    for node in (node for cell in code(number) for node in ast.walk(ast.parse(cell.source))):
+        if isinstance(node, ast.Attribute):
+            assert not re.match("_[^_]", node.attr)
+            if getattr(node.value, "id", None) == "mv":
+                assert node.attr in [*mv.__all__, "__version__"]
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            statement = ast.unparse(node)
+            assert "mlviz" not in statement or statement == "import mlviz as mv"
+            assert not re.search("sklearn|pandas", statement), "Students do not have it."
+
+
+def test_each_live_figure_has_a_prediction_before_and_things_to_try_after(number):
+    cells = cells_of(number)
+    live = [k for k, cell in enumerate(cells) if is_live(cell)]
+    assert len(live) >= (1 if number == "00" else 2)
+    for before, k in zip([0, *live], live, strict=False):
+        assert any(re.search(r"\*\*Predict.*<details>", c.source, re.S) for c in cells[before:k])
+        assert "**Try" in cells[k + 1].source
+        assert "alt=" in cells[k].source
+        assert any("image/png" in output.get("data", {}) for output in cells[k].outputs)
+        assert slide_type(cells[k]) == slide_type(cells[k + 1]) == "slide"
+
+
+def test_each_still_figure_is_described(number):
+    cells = cells_of(number)
+    for cell, following in zip(cells, cells[1:], strict=False):
+        if not is_live(cell) and any(
+            "image/png" in o.get("data", {}) for o in cell.get("outputs", [])
+        ):
+            assert following.source.startswith("*Figure"), cell.source
+
+
+def test_there_are_exercises_with_solutions(number):
+    exercises = cells_of(number, "exercise")
+    assert len(exercises) == len(cells_of(number, "solution")) >= (1 if number == "00" else 3)
+
+
+def test_it_is_cut_into_slides(number):
+    kinds = [slide_type(cell) for cell in cells_of(number)]
+    assert kinds[0] == "slide"
+    assert set(kinds) <= {"slide", "fragment", "skip"}  # "-" hides a cell in jupyterlab-deck
+
+
+def test_it_ends_with_mistakes_a_summary_and_its_neighbours(number):
+    text, k = "\n".join(cell.source for cell in cells_of(number)), NUMBERS.index(number)
+    assert number == "00" or ("## Common mistakes" in text and "## Summary" in text)
+    for neighbour in NUMBERS[max(k - 1, 0) : k] + NUMBERS[k + 1 : k + 2]:
+        assert f"({path_of(neighbour).name})" in cells_of(number)[-1].source
