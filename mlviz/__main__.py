@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -94,7 +95,9 @@ def start_jupyterlab(folder: Path, options: list[str]) -> None:
         "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
     }
     options += [f"--{key}={value}" for key, value in defaults.items() if key not in str(options)]
-    options.append("-y")  # stop on the first Ctrl-C, without a question
+    # Stop on the first Ctrl-C, without a question. SIGTERM is what shuts the kernels down too.
+    options.append("-y")
+    signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGTERM))
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
         options.append("--allow-root")
     # Another "python3" kernel on this machine may lack mlviz. Put ours first, for this run only.

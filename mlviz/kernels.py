@@ -82,6 +82,8 @@ def evaluate(kernel: Kernel, A: Matrix, B: Matrix) -> Matrix:
         raise ValueError(f"The kernel failed: {error}. {contract}") from error
     if G.shape != (len(A), len(B)) or G.dtype.kind not in "biuf":
         raise ValueError(f"The kernel returned {G.dtype} of shape {G.shape}. {contract}")
+    if G.dtype.kind == "f" and G.itemsize < 8:
+        raise ValueError(f"The kernel returned {G.dtype}: too few digits. Compute it in float64.")
     if not np.isfinite(G).all():
         raise ValueError("The kernel returned NaN or inf. Check it, and scale the features.")
     return G.astype(float, order="C", copy=not is_built_in(kernel))

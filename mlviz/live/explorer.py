@@ -73,13 +73,12 @@ class Explorer:
         self._canvas = Canvas(size=list(layout.size), alt=alt or "A live figure.")
         self._view = self._build_view()
         made = [w for name, w in self.controls.items() if w is not controls[name]]
-        self._close_widgets = weakref.finalize(self, lifetime.close, self._view.parts + made)
-        self._close_widgets.atexit = False
+        weakref.finalize(self, lifetime.close, self._view.parts + made)
+        lifetime.explorers.add(self)
 
-        self._on_change = weakly(self._redraw)
         for widget in self.controls.values():
-            widget.observe(self._on_change, "value")
-        self._canvas.observe(self._on_change, "pixel_ratio")
+            widget.observe(weakly(self._redraw), "value")
+        self._canvas.observe(weakly(self._redraw), "pixel_ratio")
         self._canvas.observe(weakly(self._on_drag), "drag")
         self._canvas.on_msg(weakly(self._on_mouse))
         self._redraw()
@@ -186,9 +185,3 @@ class Explorer:
         self._view.display(
             self._scene.still(self.frame), self._scene.layout.size[0], self._canvas.alt, self.text
         )
-
-    def _close(self) -> None:
-        for widget in self.controls.values():
-            widget.unobserve(self._on_change, "value")
-        self._close_widgets()
-        self._scene.renderer = None  # Out[n] may hold on to this object, so free its pixels

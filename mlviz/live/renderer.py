@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from mlviz.live.layout import Layout
-from mlviz.live.reusable_axes import ReusableAxes
+from mlviz.live.reusable_axes import ReusableAxes, ThreeDAxes
 from mlviz.plots import legend
 
 DPI = 115  # ordinary 10-point text is then 16 pixels high, which reads from the back of a room
@@ -26,16 +26,19 @@ class Renderer:
         self.figure = Figure((width / DPI, height / DPI), DPI * self.pixel_ratio)
         self.figure.set_layout_engine("none")
         self.canvas: Any = FigureCanvasAgg(self.figure)
-        self.axes: list[Axes] = [
-            self.figure.add_subplot(
-                layout.rows, layout.columns, k + 1, projection="3d" if k in layout.three_d else None
-            )
+        self.panels = [
+            ThreeDAxes(self.figure.add_subplot(layout.rows, layout.columns, k + 1, projection="3d"))
+            if k in layout.three_d
+            else ReusableAxes(self.figure.add_subplot(layout.rows, layout.columns, k + 1))
             for k in range(layout.panels)
         ]
-        self.panels = [ReusableAxes(ax) for ax in self.axes]
         self.background: Any = None
         self.background_key: Any = None
         self.is_reusable, self.is_new = False, True
+
+    @property
+    def axes(self) -> list[Axes]:
+        return [panel.ax for panel in self.panels]
 
     def blank_axes(self) -> list[Axes]:
         if self.is_reusable:
@@ -50,7 +53,8 @@ class Renderer:
     def finish(self) -> None:
         """Turn what `draw` put on the axes into pixels."""
         figure = self.figure
-        entries = legend.entries(ax for ax in figure.axes if ax.get_legend() is None)
+        in_order = dict.fromkeys([*self.axes, *figure.axes])
+        entries = legend.entries(ax for ax in in_order if ax.get_legend() is None)
         keys = [panel.background() for panel in self.panels]
         ours = [each for each in figure.legends if each.get_gid() == legend.MARK]
         # Beside the panels and our legend, a figure holds only its own white rectangle.
@@ -59,7 +63,7 @@ class Renderer:
             self.canvas.draw()
             return
         marks = [mark for panel in self.panels for mark in panel.marks() if mark.get_visible()]
-        marks += [s for ax in self.axes if ax.axison for s in ax.spines.values()]
+        marks += [s for ax in self.axes if ax.axison for s in ax.spines.values()]  # none in 3-D
         if (key := (keys, list(entries))) != self.background_key:
             self.arrange(entries)
             for mark in marks:

@@ -102,7 +102,7 @@ class ReusableAxes:
     def background(self) -> Hashable | None:
         """Equal for equal backgrounds. None if `reset` could not undo what `draw` did."""
         ax = self.ax
-        if ax.name != "rectilinear" or self.rare_settings() != self.as_new:
+        if self.rare_settings() != self.as_new:
             return None
         ticks = []
         for axis in (ax.xaxis, ax.yaxis):
@@ -114,3 +114,22 @@ class ReusableAxes:
                 ticks.append((axis.axis_name, axis.get_scale(), *places, *labels, first))
         texts = tuple(map(appearance, self.texts))
         return ax.get_xlim(), ax.get_ylim(), ax.get_aspect(), ax.axison, texts, tuple(ticks)
+
+
+class ThreeDAxes:
+    """3-D axes turn with their view, so they have no background, and are made anew each frame."""
+
+    def __init__(self, ax: Axes) -> None:
+        self.ax = ax
+
+    def marks(self) -> list[Artist]:
+        return [self.ax]
+
+    def reset(self) -> None:
+        figure, place = self.ax.figure, self.ax.get_subplotspec()
+        assert place is not None
+        figure.delaxes(self.ax)
+        self.ax = figure.add_subplot(place, projection="3d")
+
+    def background(self) -> Hashable | None:
+        return ()

@@ -59,7 +59,7 @@ class KernelLeastSquares(Model):
             along, rest = y_along / (g + ridge), 1 / ridge if ridge > 0 else 0.0
         else:
             eta = eta or (1 / top if top > 0 else 1.0)
-            along, rest, losses = descend(g, y_along, ridge, eta, steps)
+            along, rest, losses = descend(g, y_along, ridge, min(eta, 1e40 * self.max_eta_), steps)
             self.losses_ = losses + y_rest @ y_rest / 2
             if eta >= self.max_eta_:
                 message = (

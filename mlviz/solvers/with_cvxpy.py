@@ -14,16 +14,17 @@ def cvxpy_guess(dual: Dual) -> Guess | None:
     """What Clarabel finds, or None if it gives up."""
     cp = import_module("cvxpy")  # takes a second, so only on request
 
-    unit = dual.C.min() if dual.C.min() < 1 else 1.0  # Clarabel's tolerances are absolute
+    # Clarabel's tolerances are absolute, so measure α in a unit that suits it.
+    unit = min(dual.C.min(), max(1, 1 / dual.diagonal().mean()))
     alpha = cp.Variable(len(dual.C))
     if isinstance(dual, Factored):
         Z = dual.A[:, : dual.rank]
-        w_squared = cp.sum_squares(Z.T @ alpha)
+        w_squared = cp.sum_squares((unit**0.5 * Z.T) @ alpha)
     else:
         assert isinstance(dual, Dense)
-        w_squared = cp.quad_form(alpha, cp.psd_wrap(dual.Q))
+        w_squared = cp.quad_form(alpha, cp.psd_wrap(unit * dual.Q))
     constraints = [dual.E.T @ alpha == 0, alpha >= 0, alpha <= dual.C / unit]
-    objective = cp.Minimize(unit * w_squared / 2 - dual.m * cp.sum(alpha))
+    objective = cp.Minimize(w_squared / 2 - dual.m * cp.sum(alpha))
     try:
         with warnings.catch_warnings(action="ignore"):  # the certificate is the judge
             cp.Problem(objective, constraints).solve(

@@ -88,6 +88,9 @@ class Lab:
 
     def open(self, name):
         self.page.goto(f"{self.base}/lab/tree/{name}?reset&token={self.token}")
+        return self.wait_for(name)
+
+    def wait_for(self, name):
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
         self.page.wait_for_function(
             f"{session}?.path === '{name}' && {session}.session?.kernel?.status === 'idle'"
@@ -138,9 +141,10 @@ class Lab:
 OVERFLOW = """() => {
   const boxes = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-visible')]
     .map(cell => cell.getBoundingClientRect()).filter(box => box.height);
-  const [top, bottom] = [Math.min(...boxes.map(b => b.top)), Math.max(...boxes.map(b => b.bottom))];
+  const top = Math.min(...boxes.map(b => b.top)), bottom = Math.max(...boxes.map(b => b.bottom));
   const frame = document.querySelector('.jp-Deck .jp-WindowedPanel-outer').getBoundingClientRect();
-  return Math.round(Math.max(0, frame.top - top) + Math.max(0, bottom - Math.min(frame.bottom, innerHeight)));
+  const below = bottom - Math.min(frame.bottom, innerHeight);
+  return Math.round(Math.max(0, frame.top - top) + Math.max(0, below));
 }"""
 
 
@@ -158,7 +162,7 @@ class Figure:
     def pixels(self):
         """The frame itself, without the ring that follows the mouse."""
         return self.canvas.evaluate("""c => {
-            const copy = Object.assign(document.createElement('canvas'), {width: c.width, height: c.height});
+            const copy = c.cloneNode();
             copy.getContext('2d').drawImage(c.mlviz.image, 0, 0);
             return copy.toDataURL();
         }""")

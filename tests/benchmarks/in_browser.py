@@ -1,0 +1,90 @@
+"""From the mouse to the pixels in Chromium, beside the usual recipe under `interact`."""
+
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from tests.benchmarks import recipes
+from tests.benchmarks.timing import ms, report
+from tests.browser.lab import Lab, launch, server
+
+CELLS = [
+    Path(recipes.__file__).read_text(encoding="utf-8"),
+    "mv.explore(ours, (X, y), C=1.0, sigma=0.3)",
+    """from ipywidgets import FloatLogSlider, interact
+@interact(C=FloatLogSlider(1, min=-2, max=3, step=0.05))
+def show(C):
+    usual(C, 0.3)
+    plt.show()""",
+]
+# Notes the time of each mouse event, and of each screen refresh that has a new picture.
+WATCH = """root => {
+  const log = root.log = {frames: [], moves: [], up: 0};
+  addEventListener('mousemove', () => log.moves.push(performance.now()), true);
+  addEventListener('mouseup', () => log.up = performance.now(), true);
+  let last;
+  (function look() {
+    const image = root.querySelector('img');
+    const now = root.querySelector('canvas')?.mlviz.number ?? (image?.complete ? image : last);
+    if (now !== last) log.frames.push(performance.now());
+    last = now;
+    requestAnimationFrame(look);
+  })();
+}"""
+
+
+def measure(lab, root):
+    """The latencies of single moves, the frames in a drag, and the frames after its end."""
+    page, latencies = lab.page, []
+    root.evaluate("root => root.scrollIntoView({block: 'center'})")
+    root.locator(".noUi-handle").first.hover()
+    track = root.locator(".noUi-base").first.bounding_box()
+    page.mouse.down()
+    for share in np.linspace(0.05, 0.95, 8):
+        page.mouse.move(track["x"] + share * track["width"], track["y"])
+        page.wait_for_timeout(700)
+        log = root.evaluate("root => root.log")
+        latencies.append(min(t for t in log["frames"] if t > log["moves"][-1]) - log["moves"][-1])
+    began, start = page.evaluate("performance.now()"), time.monotonic()
+    while (elapsed := time.monotonic() - start) < 3:
+        page.mouse.move(track["x"] + abs(elapsed % 2 - 1) * track["width"], track["y"])
+    page.mouse.up()
+    page.wait_for_timeout(2000)
+    log = root.evaluate("root => root.log")
+    frames = np.array(log["frames"])
+    return (
+        np.median(latencies) / 1000,
+        np.sum((frames > began) & (frames < log["up"])),
+        np.sum(frames > log["up"]),
+    )
+
+
+def browser():
+    with TemporaryDirectory() as home, server(home) as address, sync_playwright() as playwright:
+        notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, CELLS)])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, Path(home, "lessons/race.ipynb"))
+        lab = Lab(launch(playwright), address).open("race.ipynb").run_all()
+        roots = lab.figure(0).root, lab.page.locator(".widget-interact")
+        for root in roots:
+            root.evaluate(WATCH)
+        runs = np.array([[measure(lab, root) for root in roots] for _ in range(3)])
+        lab.close()
+    ours, theirs = np.median(runs, axis=0)
+    report(
+        "Mouse to pixels: share of interact's time",
+        ours[0] / theirs[0],
+        ms(ours[0], theirs[0]),
+        at_most=0.5,
+    )
+    report(
+        "Frames in a drag: ratio",
+        ours[1] / theirs[1],
+        f"{ours[1]:.0f} against {theirs[1]:.0f} in 3 s",
+        2.5,
+    )
+    report("Frames after release: most", runs[:, 0, 2].max(), at_most=3)

@@ -1,0 +1,75 @@
+import subprocess
+import sys
+import tracemalloc
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+import mlviz as mv
+
+
+@contextmanager
+def under(megabytes):
+    tracemalloc.start()
+    try:
+        yield
+        assert tracemalloc.get_traced_memory()[1] < megabytes * 1e6
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("kernel", [mv.LinearKernel(), mv.PolynomialKernel(4)])
+@pytest.mark.parametrize(
+    ("Model", "name", "n"), [(mv.SVM, "moons", 10_000), (mv.WestonWatkinsSVM, "masking", 3334)]
+)
+def test_twenty_thousand_variables_with_explicit_features(Model, name, n, kernel):
+    X, y = mv.load_dataset(name, n=n, standardise=True)
+    with under(100):
+        assert Model(kernel=kernel).fit(X, y).duality_gap_ < 1e-6
+
+
+def test_five_thousand_variables_with_a_gaussian_and_prediction_in_chunks():
+    X, y = mv.load_dataset("moons", n=2500, standardise=True)
+    with under(800):
+        svm = mv.SVM(0.1, kernel=mv.GaussianKernel(1)).fit(X, y)
+    with under(50):
+        assert svm.score(np.tile(X, (10, 1)), np.tile(y, 10)) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("model", "N", "K"),
+    [
+        (mv.SVM(kernel=mv.GaussianKernel()), 5001, 2),
+        (mv.SVM(), 200_001, 2),
+        (mv.WestonWatkinsSVM(kernel=mv.GaussianKernel()), 1797, 10),
+        (mv.WestonWatkinsSVM(), 20_000, 20_000),
+        (mv.SoftmaxRegression(), 20_000, 20_000),
+        (mv.OneVsOne(mv.SVM()), 20_000, 20_000),
+        (mv.KernelLeastSquares(), 5001, 2),
+    ],
+)
+def test_past_the_limit_it_refuses_before_allocating(model, N, K):
+    X, y = np.zeros((N, 2)), np.arange(N) % K
+    with under(30), pytest.raises(ValueError, match=r"limit is [\d,]+.*(subsample|merge)"):
+        model.fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        mv.SoftmaxRegression(),
+        mv.WestonWatkinsSVM(),
+        mv.OneVsRest(mv.SVM(kernel=mv.GaussianKernel(25))),
+        mv.OneVsOne(mv.SVM(kernel=mv.PolynomialKernel(3))),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_digits(model):
+    X, y = mv.load_dataset("digits")
+    assert model.fit(X, y).score(X, y) > 0.99
+
+
+def test_importing_mlviz_loads_no_heavy_extras():
+    script = "import sys, mlviz; print({'cvxpy', 'sklearn', 'pandas'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
