@@ -1,0 +1,113 @@
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import norm
+from sklearn.svm import SVC
+
+import mlviz as mv
+from tests.lessons.running import reading, run, set_controls
+
+SEEDS = range(20)
+
+
+def is_cycle(figure):
+    duels = [line.split() for line in figure.text.splitlines()[:3]]
+    winners, losers = ({duel[k] for duel in duels} for k in (0, 2))
+    return winners == losers == set("012") and "1, 1, 1 (a cycle)" in figure.text
+
+
+def green_takes_the_triangle(figure, _):
+    is_first = figure.controls["new_names"].value.split()[2] == "A"
+    return is_first and reading(figure, "renaming") == reading(figure, "tied area") > 4
+
+
+PRESETS = {
+    "In the triangle": lambda f, _: is_cycle(f) and reading(f, "predicted") != 0,
+    "First takes all": lambda f, _: is_cycle(f) and reading(f, "predicted") == 0,
+    "The lines meet": lambda f, _: reading(f, "tied area") < 0.1,
+    "Names do not matter": lambda f, _: reading(f, "renaming") == 0 < reading(f, "tied area"),
+    "Green is first": green_takes_the_triangle,
+    "Outnumbered": lambda f, _: reading(f, "cultivar 3:") == 0,
+    "A fair duel": lambda f, _: reading(f, "cultivar 3:") > 0.9,
+}
+
+WRONG = {
+    "leaders": lambda F: np.array([np.argmax(np.count_nonzero(F > 0, axis=1))]),
+    "work": lambda sizes, p: (
+        np.sum(np.power(sizes, p)),
+        sum(sum(pair) ** p for pair in combinations(sizes, 2)),
+    ),
+    "knockout": lambda F: np.sign(F).sum(axis=1).argmax(),
+    "nearest_scores": lambda F: np.array([np.delete(row, k).mean() for k, row in enumerate(F)]),
+}
+
+
+def figure_at(k, **values):
+    figure = run("06").figures[k]
+    figure.reset()
+    return set_controls(figure, **values)
+
+
+def test_the_triangle_and_its_closing_hold_over_seeds():
+    square = run("06").names["square"]
+
+    def areas(C, **options):
+        samples = (mv.load_dataset("pinwheel", seed=seed, **options) for seed in SEEDS)
+        return np.array([mv.OneVsOne(mv.SVM(C)).fit(*s).is_tie(square).mean() for s in samples])
+
+    assert areas(1).min() > 0.02
+    assert areas(1, tilt=90).mean() < 0.01
+    assert areas(0.01).max() < 0.01
+
+
+def test_a_small_C_rests_each_line_on_dozens_of_points():
+    names = run("06").names
+    soft = mv.OneVsOne(mv.SVM(0.01)).fit(names["X"], names["y"])
+    assert all(len(machine.support_) == 3 for machine in names["ovo"].estimators_)
+    assert all(len(machine.support_) > 24 for machine in soft.estimators_)
+    assert reading(figure_at(0, C=0.01), "tied area") < 0.1
+
+
+def test_summed_scores_share_the_triangle_whatever_the_names():
+    ovo, square = (run("06").names[name] for name in ("ovo", "square"))
+    assert set(ovo.predict(square[ovo.is_tie(square)])) == {0, 1, 2}
+    figure = figure_at(1, ties="scores")
+    for names in figure.controls["new_names"].options:
+        assert reading(set_controls(figure, new_names=names), "renaming") == 0
+
+
+def test_a_point_in_the_triangle_shrinks_it():
+    figure = figure_at(1)
+    before, (X, y) = reading(figure, "tied area"), figure.points
+    X[0] = (-0.2, 0.2)
+    figure.points = X, y
+    assert reading(figure, "tied area") < before / 2
+
+
+def test_masking_goes_and_imbalance_softens_for_every_seed():
+    assert round(2 * norm.cdf(1 / 0.8) - 1, 2) == 0.79  # ideal borders at ±1, and sd 0.8
+    for name, k, C, ceiling in [("masking", 1, 1.0, 0.9), ("imbalance", 2, 0.1, 0.85)]:
+        X_new, y_new = mv.load_dataset(name, n=1000, seed=99)
+        for seed in SEEDS:
+            data = mv.load_dataset(name, seed=seed)
+            rest, one = (
+                np.mean(kind(mv.SVM(C)).fit(*data).predict(X_new[y_new == k]) == k)
+                for kind in (mv.OneVsRest, mv.OneVsOne)
+            )
+            assert rest + 0.15 < one < ceiling
+
+
+def test_the_wines_have_a_tied_region_with_no_wine_in_it():
+    names = run("06").names
+    assert reading(figure_at(2), "tied wines") == 0
+    assert mv.OneVsOne(mv.SVM()).fit(*names["train"]).is_tie(names["square"] / 2).any()
+    assert names["work_ovo"] < names["work_ovr"] / 5
+
+
+def test_scikit_learn_trains_one_vs_one_whatever_the_shape():
+    X, y = mv.load_dataset("blobs", centres=[(0, 0), (3, 0), (0, 3), (3, 3)])
+    svc = SVC(kernel="linear", decision_function_shape="ovr", tol=1e-6).fit(X, y)
+    assert len(svc.coef_) == 6
+    assert np.allclose(
+        svc.decision_function(X), mv.OneVsOne(mv.SVM()).fit(X, y).scores(X), atol=1e-2
+    )
