@@ -1,0 +1,65 @@
+import numpy as np
+
+from tests.lessons.running import cells_of, reading, run, set_controls
+from tests.refresh import LESSONS
+
+
+def model_of(figure, names):
+    mv, (X, y) = names["mv"], figure.points
+    kernel = mv.GaussianKernel(figure.controls["sigma"].value)
+    return mv.WestonWatkinsSVM(figure.controls["C"].value, kernel=kernel).fit(X, y)
+
+
+def is_nearly_straight(figure, names):
+    X, _ = figure.points
+    scores, flat = model_of(figure, names).scores(X), np.column_stack([X, np.ones(len(X))])
+    bend = scores - flat @ np.linalg.lstsq(flat, scores)[0]
+    return bend.std() < 0.1 * scores.std()
+
+
+def loses_the_rarest_species(figure, names):
+    X, y = figure.points
+    species, counts = np.unique(y, return_counts=True)
+    return set(species) - set(model_of(figure, names).predict(X)) == {species[counts.argmin()]}
+
+
+PRESETS = {
+    "Islands": lambda f, _: reading(f, "these") == 100 and reading(f, "unseen") < 80,
+    "Nearly straight": is_nearly_straight,
+    "A species lost": loses_the_rarest_species,
+}
+
+WRONG = {"accuracy": lambda guess, truth: np.count_nonzero(guess == truth)}
+
+
+def test_it_opens_with_how_to_run_it_and_links_every_lesson():
+    cells = cells_of("00")
+    assert "Run All Cells" in cells[0].source[:100] and "Shift + Enter" in cells[0].source
+    text = "\n".join(cell.source for cell in cells)
+    assert all(f"({lesson.name})" in text for lesson in LESSONS[1:])
+
+
+def test_the_installation_check_prints_no_version():
+    first = next(cell for cell in cells_of("00") if cell.cell_type == "code")
+    assert [output.text for output in first.outputs] == ["The installation works.\n"]
+
+
+def test_a_short_reach_parts_the_two_percentages():
+    figure = run("00").figures[0]
+    figure.reset()
+    assert reading(figure, "these") - reading(figure, "unseen") < 3
+    set_controls(figure, sigma=0.05)
+    assert reading(figure, "these") - reading(figure, "unseen") > 20
+
+
+def test_only_islands_gets_a_stray_bird_right():
+    lesson = run("00")
+    figure = lesson.figures[0]
+    figure.reset()
+    X, y = figure.points
+    X[0] = X[y == "Gentoo"].mean(axis=0)
+    figure.points = X, y
+    for preset, is_right in [("Islands", True), ("Nearly straight", False)]:
+        figure.apply_preset(preset)
+        assert (model_of(figure, lesson.names).predict(X[:1])[0] == y[0]) == is_right
+    figure.reset()
