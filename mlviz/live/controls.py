@@ -24,7 +24,8 @@ def control(name: str, given: Any) -> Any:
                 f"{name} is {given}, but its slider runs from {low} to {high}. "
                 "Start inside that range, or pass an ipywidgets.FloatLogSlider of your own."
             )
-        exponents = {"min": math.log10(low), "max": math.log10(high), "step": 0.05}
+        # With a step, the browser would round a value such as 0.3 as soon as it is shown.
+        exponents = {"min": math.log10(low), "max": math.log10(high), "step": None}
         widget = widgets.FloatLogSlider(value=given, readout_format=".3r", **exponents)
     else:
         widget = widgets.interactive.widget_from_abbrev(given)

@@ -30,10 +30,10 @@ class Constraints:
         return cls(point, index[point], rival)
 
     def sample(self) -> Indices:
-        """A few hundred constraints, spread evenly over the rows of every pair of classes."""
+        """Up to a few hundred constraints, spread evenly over the rows of every pair of classes."""
         pair = self.own * (self.own.max() + 1) + self.rival
         _, first = np.unique(pair, return_index=True)
-        evenly = np.linspace(0, len(pair) - 1, min(300, len(pair))).astype(int)
+        evenly = np.linspace(0, len(pair) - 1, min(300, len(pair) // 6)).astype(int)
         return np.union1d(first, np.argsort(pair, kind="stable")[evenly])
 
     def central_shift(self, excess: Vector, alpha: Vector, C: Vector, K: int) -> Vector:

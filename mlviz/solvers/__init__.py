@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.common import Indices
 from mlviz.solvers.active_set import active_set
 from mlviz.solvers.dense import Dense
-from mlviz.solvers.dual import Dual, Guess, Solution, certify
+from mlviz.solvers.dual import Dual, Solution, certify
 from mlviz.solvers.interior_point import interior_point
 from mlviz.solvers.with_cvxpy import cvxpy_guess
 
@@ -34,27 +34,24 @@ def nothing(dual: Dual) -> Solution:
 def solve_in_parts(dual: Dual, sample: Sample) -> Solution:
     """Only support vectors matter, so solve for a few rows, add those that object, and repeat."""
     n = len(dual.C)
-    cost = float(n) * dual.width**2 if not isinstance(dual, Dense) else float(n) ** 3 / 3
-    if cost < 1e8:
+    if (n < 400) if isinstance(dual, Dense) else (n * dual.width**2 < 1e8):
         return solve_whole(dual)
     rows = first_rows = sample()
-    for _ in range(10):
+    for _ in range(15):
         alpha = np.zeros(n)
         alpha[rows], v = solve_whole(dual.take(rows))
         excess = dual.margins(alpha, v) - dual.m
-        others = np.setdiff1d(np.argsort(excess), rows, assume_unique=True)  # the worst first
-        if (excess[others] >= 0).all():
+        objections = np.sum(np.delete(excess, rows) < 0)
+        if objections == 0:
             return Solution(alpha, v)
-        if rows is first_rows and np.mean((alpha[rows] > 0) & (alpha < dual.C)[rows]) > 0.7:
-            # Nearly all are free support vectors, as with a narrow Gaussian. Try them all as such.
-            solution, exact = active_set(dual, Guess(alpha, v, np.zeros(n, int)), rounds=6)
-            if exact and certify(dual, *solution).holds:
-                return solution
-        near = excess < 0.1 * dual.m
-        rows = np.union1d(
-            first_rows, np.append(rows[near[rows]], others[near[others]][: len(rows)])
-        )
-        if len(rows) > 0.7 * n or np.mean(alpha > 0) > 0.3:
+        if len(rows) > n / 7 and np.mean(alpha[rows] > 0) > 0.9:
+            break  # there is little to leave out
+        # Keep the support vectors, and add the objectors and some near misses, the worst first.
+        support = np.flatnonzero(alpha)
+        others = np.setdiff1d(np.argsort(excess), support, assume_unique=True)
+        newcomers = others[: min(objections + len(rows) // 4, len(rows))]
+        rows = np.union1d(first_rows, np.append(support, newcomers))
+        if len(rows) > 0.6 * n:
             break
     return solve_whole(dual)
 

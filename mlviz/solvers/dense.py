@@ -65,10 +65,11 @@ class Dense(Dual):
 
     def cheapest(self) -> Dual:
         """The same problem with Q = Z Zᵀ, if pivoted Cholesky finds a Z with few columns."""
-        n, diagonal = len(self.Q), self.diagonal()
-        L, order, rank, _ = dpstrf(self.Q.T, lower=True, tol=1e-13 * diagonal.min())
-        if rank >= 0.4 * n:
-            return self
+        n, tolerance = len(self.Q), 1e-13 * self.diagonal().min()
+        for part in (self.Q[::2, ::2], self.Q):  # half of the points often tell, at 1/8 of the cost
+            L, order, rank, _ = dpstrf(part.T, lower=True, tol=tolerance)
+            if rank >= 0.4 * n:
+                return self
         Z = np.empty((n, rank))
         Z[order - 1] = np.tril(L[:, :rank])
         return Factored(self.E, self.m, self.C, np.hstack([Z, self.E]))

@@ -62,3 +62,16 @@ def test_each_preset_shows_what_its_name_promises(number):
             state(figure)
             assert promises[name](figure, lesson.names), f"{name}: {figure.text}"
         figure.reset()
+
+
+def test_the_browser_will_not_round_a_starting_value_or_a_preset(number):
+    for figure in run(number).figures:
+        figure.reset()
+        start = {name: control.value for name, control in figure.controls.items()}
+        for name, value in (
+            item for each in (start, *figure.presets.values()) for item in each.items()
+        ):
+            if getattr(control := figure.controls.get(name), "step", None):
+                place = np.emath.logn(control.base, value) if hasattr(control, "base") else value
+                steps = (place - control.min) / control.step
+                assert steps == pytest.approx(round(steps), abs=1e-6), (name, value)

@@ -253,7 +253,7 @@ def count():
 shared = w.IntSlider()
 other = mv.explore(draw, k=shared); other"""
     again = "mv.explore(draw, C=1.0, k=shared, step=w.Play(), layout=dict(size=(240, 240)))"
-    last = "assert count() <= early, (count(), early)\nshared.value = 3\nprint(other.text, bool(shared.comm))"
+    last = "assert count() <= early\nshared.value = 3\nprint(other.text, bool(shared.comm))"
     sources = [setup, *[again] * 5, "early = count()", *[again] * 45, last]
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
     NotebookClient(notebook, timeout=120).execute()
