@@ -1,0 +1,22 @@
+name: CI
+
+on:
+  push:
+  pull_request:
+  schedule:
+    # Dependencies are not pinned, so a weekly run shows when a new release breaks a lesson.
+    - cron: "17 5 * * 1"
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: bash .ci/run

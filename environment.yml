@@ -1,0 +1,22 @@
+name: mlviz
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - charset-normalizer>=3.3
+  - contourpy>=1.3
+  - cvxpy>=1.6
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.10
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pillow>=10
+  - scipy>=1.13
+  - threadpoolctl>=3.5
+  - pip
+  - pip:
+      # This also brings jupyterlab-deck and the test tools.
+      - -e .[test]
