@@ -1,0 +1,73 @@
+"""A student's own table, from the upload button to the last picture."""
+
+import numpy as np
+
+from tests.browser.lab import PANEL
+
+FRUIT = {"사과": (180, 12.5), "배": (420, 11.0), "감": (210, 16.0)}
+# Asks the lesson's own kernel, since a test cannot read the letters in a picture.
+EVALUATE = f"""async code => {{
+  const request = {{code: '', silent: true, user_expressions: {{answer: code}}}};
+  const reply = await {PANEL}.sessionContext.session.kernel.requestExecute(request).done;
+  return reply.content.user_expressions.answer.data['text/plain'];
+}}"""
+
+
+def spreadsheet():
+    """As a Korean Excel might save it: a title row, semicolons, and CP949."""
+    rng, lines = np.random.default_rng(0), ["과일 측정 결과;;", "무게 (g);당도;종류"]
+    for name, centre in FRUIT.items():
+        lines += [f"{a:.0f};{b:.1f};{name}" for a, b in rng.normal(centre, (35, 1), (24, 2))]
+    return "\r\n".join(lines).encode("cp949")
+
+
+def cell_with(lab, text):
+    """Scroll to the code cell that holds this text."""
+    lab.page.evaluate(
+        f"""async text => {{
+          const book = {PANEL}.content;
+          const holds = c => c.model.type === 'code' && c.model.sharedModel.source.includes(text);
+          await book.scrollToItem(book.activeCellIndex = book.widgets.findIndex(holds), 'center');
+        }}""",
+        text,
+    )
+    return lab.page.locator(".jp-Cell.jp-mod-active")
+
+
+def test_an_uploaded_table_reaches_the_confusion_matrix_and_the_live_boundary(lab, tmp_path):
+    lab.open("12_your_own_data.ipynb")
+    cell_with(lab, "PATH = None")
+    lab.command("notebook:run-all-above")
+    buttons = cell_with(lab, "widgets.FileUpload")
+    (file := tmp_path / "과일.csv").write_bytes(spreadsheet())
+    with lab.page.expect_file_chooser() as chooser:
+        buttons.locator(".widget-upload").click()
+    chooser.value.set_files(file)
+    buttons.get_by_text("Received").last.wait_for()
+
+    lab.run_all()
+    output = cell_with(lab, "= load_table()").locator(".jp-OutputArea")
+    report = lab.until(output.inner_text, "the cell to come into view")
+    assert "Using your upload" in report and "72 rows" in report
+    assert all(f"24  {name}" in report for name in FRUIT)
+
+    confusion = cell_with(lab, "# Figure: the result on the test part")
+    confusion.locator("img").wait_for()
+    lab.page.screenshot(path=tmp_path / "confusion.png")
+    ticks = lab.page.evaluate(EVALUATE, "[t.get_text() for t in axes[0].get_yticklabels()]")
+    assert ticks == repr(sorted(FRUIT))
+
+    cell_with(lab, "    draw_pair,")
+    figure = lab.figure(1)
+    menu = figure.root.locator("select").first.locator("option").all_inner_texts()
+    assert [name.replace("\xa0", " ") for name in menu] == ["무게 (g)", "당도"]
+    figure.drag_slider("σ", 0.5)
+    assert "54 of 54 training rows" in figure.text()
+    lab.page.screenshot(path=tmp_path / "boundary.png")
+    with lab.page.expect_download() as download:
+        figure.press("Save SVG")
+    drawing = download.value.path().read_text(encoding="utf-8")
+    assert all(name in drawing for name in [*FRUIT, "무게 (g)", "당도"])
+
+    cell_with(lab, "widgets.FileUpload").get_by_role("button", name="Forget the upload").click()
+    lab.page.get_by_text("Forgotten. Now run all cells.", exact=True).wait_for()
