@@ -40,6 +40,9 @@ class View:
         classes: Mapping[str, Any],
     ) -> None:
         self.parts: list[Any] = [canvas.add_class("mlviz-picture")]
+        width, height = canvas.size
+        if height > 500:  # on a laptop, controls below it would be out of sight: shrink it instead
+            canvas.layout.flex, canvas.layout.max_width = f"100 1 {min(width, 620)}px", f"{width}px"
         side = [part for control in controls.values() for part in shown(control)]
         self.parts += [part for part in side if part not in controls.values()]
         side = [part for part in side if isinstance(part, widgets.DOMWidget)]

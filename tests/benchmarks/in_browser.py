@@ -40,7 +40,7 @@ WATCH = """root => {
 def measure(lab, root):
     """The latencies of single moves, the frames in a drag, and the frames after its end."""
     page, latencies = lab.page, []
-    root.evaluate("root => root.scrollIntoView({block: 'center'})")
+    lab.scroll_to(root)
     root.locator(".noUi-handle").first.hover()
     track = root.locator(".noUi-base").first.bounding_box()
     page.mouse.down()

@@ -115,6 +115,13 @@ class Lab:
         self.until(lambda: self.page.locator(f"{LIVE} canvas").count() >= count, "the live figures")
         return self
 
+    def scroll_to(self, element):
+        """JupyterLab lays cells out only as they come near, so the first try may miss."""
+        before = ()
+        while before != (before := element.bounding_box()):
+            element.evaluate("element => element.scrollIntoView({block: 'center'})")
+            self.page.wait_for_timeout(300)
+
     def figure(self, k):
         return Figure(self, self.page.locator(LIVE).nth(k))
 
@@ -152,7 +159,7 @@ class Figure:
     def __init__(self, lab, root):
         self.lab, self.mouse, self.root = lab, lab.page.mouse, root
         self.canvas = root.locator("canvas")
-        self.root.evaluate("root => root.scrollIntoView({block: 'center'})")
+        lab.scroll_to(root)
         lab.until(lambda: self.canvas.evaluate("c => !!c.mlviz"), "the first frame")
         self.settle()
 
