@@ -39,9 +39,11 @@ class PolynomialKernel:
         arguments.number("c", self.c, zero=True)
 
     def __call__(self, A: Any, B: Any) -> Matrix:
-        G = LinearKernel()(A, B)
-        G += self.c
-        G **= int(self.P)
+        base = LinearKernel()(A, B)
+        base += self.c
+        G = base.copy()
+        for _ in range(int(self.P) - 1):  # many times faster than **
+            G *= base
         return G
 
 

@@ -5,6 +5,15 @@ const REACH = 14; // how near the pointer must be to a point, in pixels
 
 const copyOf = (view) => view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
 
+// ImageDecoder saves a Blob's trip to another process, but not every browser has it.
+async function decode(data, type = "image/jpeg") {
+  if (!window.ImageDecoder) return createImageBitmap(new Blob([data], { type }));
+  const decoder = new ImageDecoder({ data, type });
+  const { image } = await decoder.decode();
+  decoder.close();
+  return Object.assign(image, { width: image.displayWidth, height: image.displayHeight });
+}
+
 function download({ name, type }, [bytes]) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([bytes], { type }));
@@ -47,7 +56,7 @@ function render({ model, el }) {
     await null; // let the frame and the handles of one update both arrive
     if (number !== received) return;
     const { ids, panels = [] } = model.get("handles");
-    const image = await createImageBitmap(new Blob([model.get("frame")], { type: "image/jpeg" }));
+    const image = await decode(model.get("frame"));
     if (number < shown.number) return image.close();
     shown.image?.close();
     shown = {

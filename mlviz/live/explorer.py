@@ -152,18 +152,20 @@ class Explorer:
         with LOCK:
             if self._paused:
                 return
-            canvas, scene, readout, problems = self._canvas, self._scene, "", []
+            canvas, scene = self._canvas, self._scene
+            frame, readout, problems = canvas.frame, "", []
             # In a callback nobody would see an error or a warning, so show them by the picture.
-            with warnings.catch_warnings(record=True) as caught, canvas.hold_sync():
+            with warnings.catch_warnings(record=True) as caught:
                 for category in (UserWarning, RuntimeWarning):
                     warnings.simplefilter("always", category)
                 try:
-                    canvas.frame, readout = scene.frame(self._values(), canvas.pixel_ratio)
+                    frame, readout = scene.frame(self._values(), canvas.pixel_ratio)
                 except Exception as error:
                     problems.append(f"{type(error).__name__}: {error}")
                     raise
                 finally:
-                    canvas.handles = scene.handles()
+                    with canvas.hold_sync():
+                        canvas.frame, canvas.handles = frame, scene.handles()
                     problems += warning_lines(caught)
                     self.text = "\n".join(filter(None, [readout, *problems]))
                     self._view.say(readout, problems)

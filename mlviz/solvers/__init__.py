@@ -49,9 +49,9 @@ def solve_in_parts(dual: Dual, sample: Sample) -> Solution:
         # Keep the support vectors, and add the objectors and some near misses, the worst first.
         support = np.flatnonzero(alpha)
         others = np.setdiff1d(np.argsort(excess), support, assume_unique=True)
-        newcomers = others[: min(objections + len(rows) // 4, len(rows))]
+        newcomers = others[: min(objections + len(support) // 4 + 20, len(rows))]
         rows = np.union1d(first_rows, np.append(support, newcomers))
-        if len(rows) > 0.6 * n:
+        if len(support) > 0.45 * n:
             break
     return solve_whole(dual)
 

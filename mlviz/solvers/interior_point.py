@@ -20,7 +20,7 @@ def interior_point(dual: Dual) -> Iterator[Guess]:
     n = len(dual.C)
     alpha, v = dual.C / 2, np.zeros(dual.width)
     # The four positive unknowns are the rows of one array: x = (α, C − α) and z = (s, ξ).
-    state = np.array([alpha, dual.C - alpha, np.ones(n), alpha / (dual.C - alpha)])
+    state = np.array([alpha, alpha, *np.full((2, n), 3.0)])  # 3 took the fewest steps in trials
     x, z, change = state[:2], state[2:], np.empty_like(state)
     next_guess_at = 1e-4
     for steps in range(1, MAX_STEPS + 1):

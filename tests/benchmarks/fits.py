@@ -59,6 +59,22 @@ def svm():
             ms(*slowest),
             20 if N == 200 else None,
         )
+    # SVC's slowest fit depends on how much the classes overlap, so try noisier moons too.
+    for seed in range(5):
+        X, y = mv.load_dataset("moons", noise=0.3, seed=seed, standardise=True)
+        times = [
+            race(
+                partial(mv.SVM(C, kernel=kernel).fit, X, y), partial(SVC(C=C, **options).fit, X, y)
+            )
+            for (kernel, options), C in product(KERNELS, PENALTIES)
+        ]
+        ours, theirs = np.max(times, axis=0)
+        report(
+            f"Slowest fit, N = 200, noise 0.3, seed {seed}: speed-up",
+            theirs / ours,
+            ms(ours, theirs),
+            20,
+        )
     for N, sigma in product((2000, 5000), (0.1, 1)):
         models = mv.SVM(kernel=mv.GaussianKernel(sigma)), SVC(gamma=0.5 / sigma**2)
         ours, theirs = race(*(partial(model.fit, *moons(N)) for model in models))

@@ -14,11 +14,11 @@ from tests.browser.lab import Lab, launch, server
 
 CELLS = [
     Path(recipes.__file__).read_text(encoding="utf-8"),
-    "mv.explore(ours, (X, y), C=1.0, sigma=0.3)",
+    "mv.explore(ours, (X, y), C=1.0, sigma=1.0)",
     """from ipywidgets import FloatLogSlider, interact
 @interact(C=FloatLogSlider(1, min=-2, max=3, step=0.05))
 def show(C):
-    usual(C, 0.3)
+    usual(C, 1.0)
     plt.show()""",
 ]
 # Notes the time of each mouse event, and of each screen refresh that has a new picture.
@@ -37,6 +37,10 @@ WATCH = """root => {
 }"""
 
 
+def answered(log):
+    return log if log["frames"][-1] > log["moves"][-1] else None
+
+
 def measure(lab, root):
     """The latencies of single moves, the frames in a drag, and the frames after its end."""
     page, latencies = lab.page, []
@@ -44,10 +48,10 @@ def measure(lab, root):
     root.locator(".noUi-handle").first.hover()
     track = root.locator(".noUi-base").first.bounding_box()
     page.mouse.down()
-    for share in np.linspace(0.05, 0.95, 8):
+    for share in np.linspace(0.1, 0.9, 8):
         page.mouse.move(track["x"] + share * track["width"], track["y"])
         page.wait_for_timeout(700)
-        log = root.evaluate("root => root.log")
+        log = lab.until(lambda: answered(root.evaluate("root => root.log")), "a frame")
         latencies.append(min(t for t in log["frames"] if t > log["moves"][-1]) - log["moves"][-1])
     began, start = page.evaluate("performance.now()"), time.monotonic()
     while (elapsed := time.monotonic() - start) < 3:
