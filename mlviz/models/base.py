@@ -33,6 +33,10 @@ def parameters(owner: Any) -> dict[str, Any]:
     return {f.name: getattr(owner, f.name) for f in fields(owner)} if is_dataclass(owner) else {}
 
 
+def column_names(X: Any) -> list[str]:
+    return [name for name in getattr(X, "columns", []) if isinstance(name, str)]
+
+
 @dataclass(eq=False)
 class Model:
     """The constructor stores, `fit` learns, and what it learned has a name that ends in `_`."""
@@ -57,18 +61,23 @@ class Model:
     def _query(self, X: Any) -> Matrix:
         if not hasattr(self, "n_features_in_"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit(X, y) first.")
+        if self._columns and (given := column_names(X)) and given != self._columns:
+            raise ValueError(f"X has the columns {given}. Pass {self._columns}, in that order.")
         return arguments.points(X, self.n_features_in_)
+
+    def _remember_features(self, given: Any, X: Matrix) -> None:
+        self.n_features_in_: int = X.shape[1]
+        self._columns: list[str] = column_names(given)
 
 
 class Classifier(Model, ABC):
     """A set of discriminant functions."""
 
     classes_: Labels
-    n_features_in_: int
 
     def fit(self, X: Any, y: Any, *, sample_weight: Any = None) -> Self:
         """Learn from the rows of X. `sample_weight` multiplies C point by point."""
-        X = arguments.points(X)
+        given, X = X, arguments.points(X)
         classes, index = arguments.classes(y, len(X))
         if len(classes) < 2:
             raise ValueError(
@@ -80,7 +89,8 @@ class Classifier(Model, ABC):
             arguments.number("sample_weight", float(weights.min()))
         with one_thread():
             self._fit(X, classes, index, weights)
-        self.classes_, self.n_features_in_ = classes, X.shape[1]
+        self.classes_ = classes
+        self._remember_features(given, X)
         return self
 
     @abstractmethod

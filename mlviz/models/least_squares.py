@@ -33,7 +33,7 @@ class KernelLeastSquares(Model):
     eta: float | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
-        X = arguments.points(X)
+        given, X = X, arguments.points(X)
         y = arguments.targets(y, len(X))
         ridge = arguments.number("ridge", self.ridge, zero=True)
         eta = None if self.eta is None else arguments.number("eta", self.eta)
@@ -42,14 +42,14 @@ class KernelLeastSquares(Model):
             steps = arguments.whole_number("steps", steps, 0, MAX_STEPS)
         with one_thread():
             self._fit(X, y, ridge, steps, eta)
-        self.n_features_in_ = X.shape[1]
+        self._remember_features(given, X)
         return self
 
     def _fit(
         self, X: Matrix, y: Vector, ridge: float, steps: int | None, eta: float | None
     ) -> None:
         # With G = U diag(g) Uᵀ, the problem falls apart into one number for each eigenvector.
-        g, U, to_theta = spectrum(self.kernel, X)
+        g, U, to_theta = spectrum(self.kernel, X, ridge)
         y_along = y @ U
         y_rest = y - U @ y_along  # where G is zero: no f can reach it
         top = float(g.max(initial=0)) + ridge
@@ -94,7 +94,7 @@ class KernelLeastSquares(Model):
         return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
 
 
-def spectrum(kernel: Kernel, X: Matrix) -> tuple[Vector, Matrix, Matrix | None]:
+def spectrum(kernel: Kernel, X: Matrix, ridge: float) -> tuple[Vector, Matrix, Matrix | None]:
     """G's non-zero eigenvalues g and their eigenvectors U; with explicit features also ΦᵀU."""
     N, count = len(X), feature_count(kernel, X.shape[1])
     if count and count <= N <= MAX_VARIABLES and N * count <= MAX_FACTOR_ENTRIES:
@@ -103,7 +103,11 @@ def spectrum(kernel: Kernel, X: Matrix) -> tuple[Vector, Matrix, Matrix | None]:
         if not np.abs(phi).max() < 1e75:
             raise ValueError("The kernel's values overflow on this X. Scale the features.")
         U, s, Vt = np.linalg.svd(phi, full_matrices=False)
-        keep = s > s.max() * EPSILON * N
+        rounding = s.max() * EPSILON * N
+        keep = s > rounding
+        if not keep.all() and ridge < 1e6 * rounding**2 and keep.sum() < true_rank(kernel, X):
+            message = "Rounding hides some of the kernel's features. Scale the features."
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
         return s[keep] ** 2, U[:, keep], (Vt.T * s)[:, keep]
     if N > MAX_DENSE:
         raise ValueError(
@@ -113,6 +117,14 @@ def spectrum(kernel: Kernel, X: Matrix) -> tuple[Vector, Matrix, Matrix | None]:
     g, U = eigh(gram(kernel, X).T, overwrite_a=True, check_finite=False, driver="evd")
     first = np.searchsorted(g, max(g.max(), 0) * EPSILON * N, side="right")
     return g[first:], U[:, first:], None
+
+
+def true_rank(kernel: Kernel, X: Matrix) -> int:
+    """The rank of Φ, from data that are shifted and scaled in ways that cannot change it."""
+    if getattr(kernel, "c", 0) > 0:
+        X = X - X.mean(axis=0)
+    size = np.abs(X).max(axis=0)
+    return int(np.linalg.matrix_rank(features(kernel, X / np.where(size > 0, size, 1))))
 
 
 def descend(

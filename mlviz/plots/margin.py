@@ -53,7 +53,7 @@ def plot_margin(
 def slack_segments(svm: Any, X: Any, y: Any) -> Matrix:
     X, w = arguments.points(X), np.ravel(svm.coef_)
     sign = np.where(np.ravel(y) == svm.classes_[1], 1, -1)
-    xi = 1 - sign * svm.decision_function(X)
+    xi = 1 - sign * svm.decision_function(reading.as_input(svm, X))
     ends = X + np.outer(sign * xi, w / max(w @ w, 1e-12))
     segments: Matrix = np.stack([X, ends, np.nan * X], axis=1)[xi > 1e-9]
     return segments.reshape(-1, 2)
@@ -74,7 +74,7 @@ def plot_kkt(svm: Any, X: Any, y: Any, ax: Axes | None = None, *, classes: Any =
     alpha, C = multipliers(svm, index)
     is_hard = np.isinf(C).all()
     height = alpha / (1.1 * alpha.max() if is_hard else C)
-    margin = (2 * index - 1) * svm.decision_function(X)
+    margin = (2 * index - 1) * svm.decision_function(reading.as_input(svm, X))
 
     ax, (left, right) = style.axes(ax), (-2, 4)
     wrong_side = Path([(left - 1, -1), (0, -1), (0, 2), (left - 1, 2)])

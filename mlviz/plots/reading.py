@@ -1,5 +1,6 @@
 """Ask a model for its scores: one of ours, one of scikit-learn's, or a plain function."""
 
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,13 @@ def call(function: Any, X: Matrix) -> Matrix:
     return arguments.points(function(X), name="The function's result")
 
 
+def as_input(model: Any, at: Matrix) -> Any:
+    """scikit-learn wants the column names again, if it was fitted to a DataFrame."""
+    if not hasattr(model, "feature_names_in_"):
+        return at
+    return import_module("pandas").DataFrame(at, columns=model.feature_names_in_)
+
+
 def on_grid(values: Matrix, xs: Vector, ys: Vector) -> Matrix:
     return values.T.reshape(-1, len(ys), len(xs))
 
@@ -42,7 +50,7 @@ def decision(model: Any, xs: Vector, ys: Vector) -> Matrix:
     if hasattr(model, "scores_on_grid") and not hasattr(model, "votes"):
         f = model.scores_on_grid(xs, ys)
         return np.asarray((f[..., 1] - f[..., 0]) / 2)
-    at = grid_points(xs, ys)
+    at = as_input(model, grid_points(xs, ys))
     if hasattr(model, "decision_function"):
         return np.asarray(model.decision_function(at)).reshape(len(ys), len(xs))
     return np.asarray(model.predict_proba(at)[:, 1] - 0.5).reshape(len(ys), len(xs))
@@ -69,7 +77,9 @@ def regions(model: Any, xs: Vector, ys: Vector) -> list[Path]:
     if f is None:
 
         def predicted(at: Matrix) -> Mask:
-            return np.asarray(model.predict(at) == np.asarray(model.classes_)[:, None])
+            return np.asarray(
+                model.predict(as_input(model, at)) == np.asarray(model.classes_)[:, None]
+            )
 
         return traced(
             xs, ys, predicted(grid_points(xs, ys)).reshape(-1, len(ys), len(xs)), predicted

@@ -68,7 +68,7 @@ def draw_machines(ax: Axes, model: Any, palette: Palette, classes: list[Any]) ->
     )
     for machine, (one, other) in zip(model.estimators_, sides, strict=True):
         label = f"{palette.name(one)} vs {'rest' if other is None else palette.name(other)}"
-        gaps = None if other is None else palette.colour(other)
+        gaps = None if other is None else palette.colour(other, 0.6)  # lighter, so that it shows
         zero = Field(xs, ys, reading.decision(machine, xs, ys)).level(0)
         label = label.replace("class ", "") if isinstance(one, int) else label
         marks.line(ax, zero, label, color=palette.colour(one), gapcolor=gaps, ls="--", lw=2)
@@ -85,7 +85,7 @@ def plot_probabilities(
         raise ValueError(f"{type(model).__name__} gives no probabilities. Use plot_regions.")
     ax, palette, predicted = plane(model, X, y, ax, features, classes)
     xs, ys = marks.grid(ax)
-    at = grid_points(xs, ys)
+    at = reading.as_input(model, grid_points(xs, ys))
     p = reading.on_grid(reading.call(getattr(model, "predict_proba", model), at), xs, ys)
     leads = p - reading.best_rivals(p) + reading.TINY * reading.winners(p)
     shades = {0.5: 0.2, 0.7: 0.35, 0.9: 0.52} if len(p) > 2 else {0.7: 0.3, 0.9: 0.52}

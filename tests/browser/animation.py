@@ -39,7 +39,7 @@ if __name__ == "__main__":
             frames.append(shot.convert("RGB").resize((920, 920 * shot.height // shot.width)))
         lab.close()
     # One palette for all frames lets the file store only what changes.
-    palette = frames[-1].quantize(48, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    palette = frames[-1].quantize(200)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(TARGET, save_all=True, append_images=rest, duration=130, loop=0)
     print(f"{TARGET.name}: {TARGET.stat().st_size // 1000} KB")

@@ -112,3 +112,10 @@ def test_bad_questions(make):
 def test_bad_options(model, message):
     with pytest.raises(ValueError, match=message):
         model.fit(X, [0, 1, 2, 2])
+
+
+@pytest.mark.parametrize("make", [*CLASSIFIERS.values(), mv.KernelLeastSquares])
+def test_columns_in_another_order_are_refused(make):
+    table = pd.DataFrame(X, columns=["a", "b"])
+    with pytest.raises(ValueError, match=r"\['a', 'b'\], in that order"):
+        make().fit(table, y).predict(table[["b", "a"]])

@@ -57,3 +57,8 @@ def test_a_step_past_the_bound_warns_and_names_it(factor):
     with pytest.warns(mv.ConvergenceWarning, match=f"largest safe step.*{bound:.6g}"):
         model = mv.KernelLeastSquares(steps=5000, eta=factor * bound).fit(X, y)
     assert model.losses_[-1] > 1e6 and np.isfinite(model.predict(X)).all()
+
+
+def test_features_that_rounding_hides_give_a_warning():
+    with pytest.warns(mv.ConvergenceWarning, match="Scale the features"):
+        mv.KernelLeastSquares(mv.PolynomialKernel(4)).fit(X + 2000, y)

@@ -159,3 +159,13 @@ def test_the_legend_is_in_the_figure_and_covers_no_data(layout, columns):
 def test_bad_arguments(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_scikit_learn_model_that_was_fitted_to_a_data_frame():
+    table, two = pd.DataFrame(X, columns=["a", "b"]), y > 0
+    svc, logistic = SVC(kernel="linear").fit(table, two), LogisticRegression().fit(table, y)
+    assert mv.plot_regions(logistic, table, y).get_xlabel() == "a"
+    assert mv.plot_probabilities(logistic, table, y).get_xlabel() == "a"
+    assert mv.plot_margin(svc, table, two, slack=True).get_xlabel() == "a"
+    assert mv.plot_kkt(svc, table, two).get_xlabel() == "y f(x)"
