@@ -38,12 +38,14 @@ class Constraints:
 
     def central_shift(self, excess: Vector, alpha: Vector, C: Vector, K: int) -> Vector:
         """The change in the K intercepts that puts them in the middle of all optimal ones."""
+        free = (alpha > 0) & (alpha < C)
+        if K == 2 and free.any():  # the usual case: a free support vector pins b
+            return np.zeros(K)
         # room[k, l] is how far b_k − b_l may rise. α > 0 keeps a margin from rising past m,
         # and α < C keeps it from falling below m.
         room = np.where(np.eye(K), 0, np.inf)
         np.minimum.at(room, (self.own, self.rival), np.where(alpha > 0, -excess, np.inf))
         np.minimum.at(room, (self.rival, self.own), np.where(alpha < C, excess, np.inf))
-        free = (alpha > 0) & (alpha < C)
         room[self.own[free], self.rival[free]] = room[self.rival[free], self.own[free]] = 0
         room = np.maximum(room, 0)
         for j in range(K):  # b_k − b_l is also limited by way of class j (Floyd–Warshall)

@@ -53,14 +53,14 @@ class Dense(Dual):
         return step
 
     def cholesky(self, D: Vector) -> Matrix:
-        diagonal, H = self.diagonal(), np.empty_like(self.Q)
         # Rounding can leave a singular Q just short of semi-definite.
         for shift in (1e-15, 1e-13, 1e-11, 1e-8, 1e-4):
-            H[:] = self.Q
-            H.flat[:: len(D) + 1] = diagonal * (1 + shift) + D
+            H = self.Q.copy()
+            H.ravel()[:: len(D) + 1] += D + shift * self.Q.diagonal()
             L, failed = dpotrf(H.T, lower=True, overwrite_a=True, clean=False)
             if not failed:
                 return np.asarray(L)
+            del H, L  # before the next copy: at the size limit, each is 200 MB
         raise np.linalg.LinAlgError("Q + D is not positive definite.")
 
     def cheapest(self) -> Dual:

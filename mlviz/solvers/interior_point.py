@@ -20,9 +20,10 @@ def interior_point(dual: Dual) -> Iterator[Guess]:
     n = len(dual.C)
     alpha, v = dual.C / 2, np.zeros(dual.width)
     # The four positive unknowns are the rows of one array: x = (α, C − α) and z = (s, ξ).
-    state = np.array([alpha, alpha, *np.full((2, n), 3.0)])  # 3 took the fewest steps in trials
+    start = np.clip(dual.C, 1, 3)  # of the values tried for s and ξ, these took the fewest steps
+    state = np.array([alpha, alpha, start, start])
     x, z, change = state[:2], state[2:], np.empty_like(state)
-    next_guess_at = 1e-4
+    next_guess_at = 3e-4
     for steps in range(1, MAX_STEPS + 1):
         alpha, z_over_x = x[0], z / x
         step = dual.newton(z_over_x[0] + z_over_x[1])
@@ -33,8 +34,8 @@ def interior_point(dual: Dual) -> Iterator[Guess]:
 
         # Predictor: aim straight at μ = 0. Changes are relative, so dx/x + dz/z = −1.
         dx = SIGN * step(shortfall, imbalance)[0] / x
-        dz = -1 - dx
-        if not np.isfinite(dx).all():
+        dz, lowest = -1 - dx, dx.min()
+        if not np.isfinite(lowest):
             return
         if gap < next_guess_at or steps == MAX_STEPS:
             next_guess_at = gap / 30
@@ -43,7 +44,7 @@ def interior_point(dual: Dual) -> Iterator[Guess]:
             yield Guess(np.minimum(alpha, dual.C), v, bound)
             if gap < 1e-16:
                 return
-        t = 1 / max(1, -dx.min(), 1 + dx.max())
+        t = 1 / max(1, -lowest, -dz.min())
         second_order = products * dx * dz
         shrinkage = 1 - t + t * t * second_order.sum() / complementarity
 
