@@ -88,7 +88,7 @@ def dual_problem(
             Q += 1e-30 * Q.max()  # Eᵀα = 0 cancels a constant; this one avoids slow subnormals
             if len(point) > len(X):
                 Q = Q[np.ix_(point, point)]
-            Q *= E @ E.T
+            Q *= np.einsum("pk,qk->pq", E, E)
             dual = Dense(E, m, C, Q)
         if not dual.diagonal().max() < 1e150:
             raise ValueError("The kernel's values overflow on this X. Scale the features.")

@@ -33,7 +33,7 @@ class Dense(Dual):
         return np.abs(self.Q.diagonal())
 
     def take(self, rows: Indices) -> Self:
-        return replace(self, E=self.E[rows], C=self.C[rows], Q=self.Q[np.ix_(rows, rows)])
+        return replace(self, E=self.E[rows], C=self.C[rows], Q=self.Q[rows].take(rows, axis=1))
 
     def newton(self, D: Vector, pinned: Matrix | None = None) -> NewtonStep:
         if len(D) == 0:
