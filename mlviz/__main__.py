@@ -93,6 +93,7 @@ def start_jupyterlab(folder: Path, options: list[str]) -> None:
     defaults = {
         "ServerApp.root_dir": str(folder),
         "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
+        "ServerApp.kernel_websocket_connection_class": "mlviz.live.connection.NoDelayConnection",
     }
     options += [f"--{key}={value}" for key, value in defaults.items() if key not in str(options)]
     # Stop on the first Ctrl-C, without a question. SIGTERM is what shuts the kernels down too.

@@ -32,4 +32,4 @@ def report(work, value, detail="", at_least=None, at_most=None):
 
 
 def ms(ours, theirs):
-    return f"{1000 * ours:.3g} ms against {1000 * theirs:,.1f} ms"
+    return f"{1000 * ours:,.1f} ms against {1000 * theirs:,.1f} ms"
