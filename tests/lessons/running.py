@@ -83,6 +83,13 @@ def set_controls(figure, **values):
     return figure
 
 
+def figure_at(number, k, **values):
+    """Figure k of a lesson, reset and then set to these values. All tests share one run of it."""
+    figure = run(number).figures[k]
+    figure.reset()
+    return set_controls(figure, **values)
+
+
 def reading(figure, before):
     """The first number in the readout after the text `before`."""
     text = figure.text.replace("−", "-")

@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.lessons.running import cells_of, reading, run, set_controls
+from tests.lessons.running import cells_of, figure_at, reading, run, set_controls
 from tests.refresh import LESSONS
 
 
@@ -45,8 +45,7 @@ def test_the_installation_check_prints_no_version():
 
 
 def test_a_short_reach_parts_the_two_percentages():
-    figure = run("00").figures[0]
-    figure.reset()
+    figure = figure_at("00", 0)
     assert reading(figure, "these") - reading(figure, "unseen") < 3
     set_controls(figure, sigma=0.05)
     assert reading(figure, "these") - reading(figure, "unseen") > 20
@@ -54,8 +53,7 @@ def test_a_short_reach_parts_the_two_percentages():
 
 def test_only_islands_gets_a_stray_bird_right():
     lesson = run("00")
-    figure = lesson.figures[0]
-    figure.reset()
+    figure = figure_at("00", 0)
     X, y = figure.points
     X[0] = X[y == "Gentoo"].mean(axis=0)
     figure.points = X, y

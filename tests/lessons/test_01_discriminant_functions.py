@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 
 def winners(figure, names):
@@ -51,26 +51,20 @@ WRONG = {
 }
 
 
-def fresh(k):
-    figure = run("01").figures[k]
-    figure.reset()
-    return figure
-
-
 def test_the_hidden_crossing_becomes_a_boundary_on_a_lower_cut():
-    assert "x₁ = 0.00" not in fresh(0).text
-    assert "x₁ = 0.00" in set_controls(fresh(0), cut=-1).text
+    assert "x₁ = 0.00" not in figure_at("01", 0).text
+    assert "x₁ = 0.00" in figure_at("01", 0, cut=-1).text
 
 
 def test_the_strip_vanishes_as_its_bias_turns_negative():
     for bias in (0.1, -0.1):
-        figure = set_controls(fresh(0), direction=-90, bias=bias)
+        figure = figure_at("01", 0, direction=-90, bias=bias)
         assert (2 in winners(figure, run("01").names)) == (bias > 0)
 
 
 @pytest.mark.parametrize("prior", [0.05, 0.3, 0.5, 0.95])
 def test_the_boundary_and_the_error_rate_are_the_exact_ones(prior):
-    figure, edge = set_controls(fresh(1), prior=prior), np.log((1 - prior) / prior) / 2
+    figure, edge = figure_at("01", 1, prior=prior), np.log((1 - prior) / prior) / 2
     errors = (1 - prior) * norm.sf(edge, -1) + prior * norm.cdf(edge, 1)
     assert reading(figure, "boundary") == pytest.approx(edge, abs=0.0051)
     assert reading(figure, "by posterior") == pytest.approx(errors, abs=0.0051)
@@ -84,14 +78,14 @@ def test_unscaled_penguins_are_split_by_mass_alone():
 
 
 def test_the_average_bird_has_only_negative_scores():
-    figure = fresh(2)
+    figure = figure_at("01", 2)
     assert "h(x) = Adelie" in figure.text
     figure.points = [[0.0, 0.0]], ["probe"]
     assert all(reading(figure, name) < 0 for name in ("Adelie", "Chinstrap", "Gentoo"))
 
 
 def test_the_chinstrap_prior_leaves_the_other_boundary_and_costs_accuracy_at_both_ends():
-    figure = fresh(2)
+    figure = figure_at("01", 2)
     accuracy, lead = (
         reading(figure, "accuracy"),
         reading(figure, "Adelie") - reading(figure, "Gentoo"),

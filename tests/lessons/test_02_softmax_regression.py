@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 
 def same_accuracy(figure, names):
@@ -46,21 +46,15 @@ WRONG = {
 }
 
 
-def fresh(k):
-    figure = run("02").figures[k]
-    figure.reset()
-    return figure
-
-
 def test_confidence_matches_accuracy_near_the_fitted_scale_and_is_total_far_away():
-    figure = fresh(0)
+    figure = figure_at("02", 0)
     assert abs(reading(figure, "top p") - reading(figure, "accuracy")) < 0.05
     figure.points = [[4.0, 3.7]], ["probe"]
     assert reading(figure, figure.text.split("\n")[2].split("p =")[0]) > 0.99
 
 
 def test_one_step_gets_most_points_right_and_later_steps_grow_the_weights():
-    assert reading(fresh(1), "errors") < 90 / 4
+    assert reading(figure_at("02", 1), "errors") < 90 / 4
     assert (np.diff(np.linalg.norm(run("02").names["descent"](0.01)[0], axis=(1, 2))) > 0).all()
 
 
@@ -78,7 +72,7 @@ def test_the_second_derivative_is_the_variance_of_the_rates():
 
 
 def test_on_separable_data_the_weights_grow_with_c_and_there_are_no_errors():
-    figure, sizes = fresh(2), []
+    figure, sizes = figure_at("02", 2), []
     for C in np.geomspace(0.01, 1000, 11):
         assert reading(set_controls(figure, C=C), "errors") == 0
         sizes.append(reading(figure, "‖² ="))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import mlviz as mv
-from tests.lessons.running import cells_of, reading, run, set_controls
+from tests.lessons.running import cells_of, figure_at, reading, run, set_controls
 
 SLIDER = np.geomspace(0.01, 1000, 16)
 
@@ -47,8 +47,7 @@ def test_it_ends_with_the_primal_that_the_next_lesson_quotes():
 
 
 def test_the_sliders_can_get_near_the_optimum_but_not_under_it():
-    figure = run("03").figures[0]
-    figure.reset()
+    figure = figure_at("03", 0)
     bowl = reading(figure, "½‖w‖² =")
     set_controls(figure, angle=30, offset=-0.1)
     assert reading(figure, "errors") == 0 and reading(figure, "½‖w‖² =") == bowl
@@ -58,8 +57,7 @@ def test_the_sliders_can_get_near_the_optimum_but_not_under_it():
 
 def test_lowering_C_never_narrows_the_band_or_lowers_the_slack():
     lesson = run("03")
-    figure = lesson.figures[1]
-    figure.reset()
+    figure = figure_at("03", 1)
     hard_width = 2 / np.linalg.norm(lesson.names["squeezed"].coef_)
     assert reading(figure, "with slack") == 0
     assert reading(figure, "width") == pytest.approx(hard_width, abs=1e-3)
@@ -104,8 +102,7 @@ def test_small_C_has_the_bias_and_large_C_the_variance():
 
 def test_for_the_penguins_units_matter_more_than_C():
     lesson = run("03")
-    figure, counts = lesson.figures[2], []
-    figure.reset()
+    figure, counts = figure_at("03", 2), []
     for C in SLIDER:
         assert reading(set_controls(figure, C=C), "held-out") > 0.98
         counts.append(reading(figure, "support vectors"))

@@ -1,7 +1,7 @@
 import numpy as np
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 
 def only_the_slack_grows(figure, names):
@@ -52,7 +52,6 @@ def test_dropping_the_other_points_never_moves_w():
 
 
 def test_most_bounded_penguins_are_classified_correctly():
-    figure = run("04").figures[3]
-    figure.reset()
+    figure = figure_at("04", 3)
     assert reading(figure, "misclassified") < reading(figure, "bounded") / 2
     assert reading(figure, "free") in (2, 3)

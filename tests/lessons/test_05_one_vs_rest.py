@@ -1,7 +1,7 @@
 import numpy as np
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 SEEDS = range(20)
 
@@ -39,12 +39,6 @@ WRONG = {
 }
 
 
-def figure_at(k, **values):
-    figure = run("05").figures[k]
-    figure.reset()
-    return set_controls(figure, **values)
-
-
 def test_one_dragged_point_moves_two_machines():
     X, y, before = (run("05").names[name] for name in ("X", "y", "ovr"))
     moved = np.vstack([X[:-1], [2, -1]])
@@ -54,7 +48,7 @@ def test_one_dragged_point_moves_two_machines():
 
 
 def test_the_accuracy_hides_the_shrinking_class():
-    figure, lengths = figure_at(1), {}
+    figure, lengths = figure_at("05", 1), {}
     first = reading(figure, "accuracy")
     for size in (100, 60, 30, 20, 10, 5, 3):
         assert reading(set_controls(figure, rare_size=size), "accuracy") > 0.9
@@ -66,7 +60,7 @@ def test_the_accuracy_hides_the_shrinking_class():
 def test_a_larger_C_helps_the_rare_class_less_than_weights():
     settings = [{}, {"C": 1}, {"class_weights": True}]
     plain, larger, weighted = (
-        reading(figure_at(1, rare_size=10, **each), "class 2:") for each in settings
+        reading(figure_at("05", 1, rare_size=10, **each), "class 2:") for each in settings
     )
     assert plain + 0.1 < larger < weighted - 0.1
 
@@ -93,12 +87,12 @@ def test_the_middle_machine_gives_up_for_every_seed_and_C():
 
 
 def test_lifting_the_middle_class_wakes_its_machine():
-    assert is_asleep(figure_at(2, lift=0.6))
-    assert reading(figure_at(2, lift=0.7), "its own") > 10
+    assert is_asleep(figure_at("05", 2, lift=0.6))
+    assert reading(figure_at("05", 2, lift=0.7), "its own") > 10
 
 
 def test_argmax_hides_the_versicolor_machine():
-    figure = figure_at(3)
+    figure = figure_at("05", 3)
     assert reading(figure, "its own") == reading(figure, "rest") == 0
     assert reading(figure, "versicolor") < 0.5
     set_controls(figure, C=100)

@@ -5,7 +5,7 @@ from scipy.stats import norm
 from sklearn.svm import SVC
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 SEEDS = range(20)
 
@@ -42,12 +42,6 @@ WRONG = {
 }
 
 
-def figure_at(k, **values):
-    figure = run("06").figures[k]
-    figure.reset()
-    return set_controls(figure, **values)
-
-
 def test_the_triangle_and_its_closing_hold_over_seeds():
     square = run("06").names["square"]
 
@@ -65,19 +59,19 @@ def test_a_small_C_rests_each_line_on_dozens_of_points():
     soft = mv.OneVsOne(mv.SVM(0.01)).fit(names["X"], names["y"])
     assert all(len(machine.support_) == 3 for machine in names["ovo"].estimators_)
     assert all(len(machine.support_) > 24 for machine in soft.estimators_)
-    assert reading(figure_at(0, C=0.01), "tied area") < 0.1
+    assert reading(figure_at("06", 0, C=0.01), "tied area") < 0.1
 
 
 def test_summed_scores_share_the_triangle_whatever_the_names():
     ovo, square = (run("06").names[name] for name in ("ovo", "square"))
     assert set(ovo.predict(square[ovo.is_tie(square)])) == {0, 1, 2}
-    figure = figure_at(1, ties="scores")
+    figure = figure_at("06", 1, ties="scores")
     for names in figure.controls["new_names"].options:
         assert reading(set_controls(figure, new_names=names), "renaming") == 0
 
 
 def test_a_point_in_the_triangle_shrinks_it():
-    figure = figure_at(1)
+    figure = figure_at("06", 1)
     before, (X, y) = reading(figure, "tied area"), figure.points
     X[0] = (-0.2, 0.2)
     figure.points = X, y
@@ -99,7 +93,7 @@ def test_masking_goes_and_imbalance_softens_for_every_seed():
 
 def test_the_wines_have_a_tied_region_with_no_wine_in_it():
     names = run("06").names
-    assert reading(figure_at(2), "tied wines") == 0
+    assert reading(figure_at("06", 2), "tied wines") == 0
     assert mv.OneVsOne(mv.SVM()).fit(*names["train"]).is_tie(names["square"] / 2).any()
     assert names["work_ovo"] < names["work_ovr"] / 5
 

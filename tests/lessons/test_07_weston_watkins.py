@@ -2,7 +2,7 @@ import cvxpy as cp
 import numpy as np
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 SEEDS = range(20)
 
@@ -47,12 +47,6 @@ WRONG = {
 }
 
 
-def comparison(**values):
-    figure = run("07").figures[1]
-    figure.reset()
-    return set_controls(figure, **values)
-
-
 def test_the_free_wedge_grows_with_C():
     names = run("07").names
     places = np.random.default_rng(0).uniform(-5, 5, (2000, 2))
@@ -85,9 +79,9 @@ def test_a_lead_of_1_at_C_is_a_lead_of_2_at_twice_C():
 
 
 def test_the_things_to_try_in_the_comparison():
-    assert recalls(comparison(rare_size=2))[:, 2].max() < 0.15
-    assert only_ovr_loses_the_second_class(comparison(data="iris"))
-    figure = comparison(data="wine", rare_size=40)
+    assert recalls(figure_at("07", 1, rare_size=2))[:, 2].max() < 0.15
+    assert only_ovr_loses_the_second_class(figure_at("07", 1, data="iris"))
+    figure = figure_at("07", 1, data="wine", rare_size=40)
     assert recalls(figure)[:, 2].argmin() == 1
     assert recalls(set_controls(figure, rare_size=20))[:, 2].max() == 0
     assert recalls(set_controls(figure, class_weights=True))[:, 2].min() > 0.7

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 
 def errs(figure, _):
@@ -30,35 +30,32 @@ WRONG = {
 }
 
 
-@pytest.fixture
-def figures():
-    yield run("08").figures
-    for figure in run("08").figures:
-        figure.reset()
-
-
-def test_a_small_lift_of_either_good_height_separates_the_line(figures):
+def test_a_small_lift_of_either_good_height_separates_the_line():
+    figure = figure_at("08", 0)
     for height in ("x²", "|x|"):
-        figure = set_controls(figures[0], height=height, lift=0.3)
+        set_controls(figure, height=height, lift=0.3)
         assert (reading(figure, "errors"), reading(figure, "crossings")) == (0, 2)
 
 
-def test_a_parabola_cannot_follow_four_changes_of_class(figures):
-    X, y = figures[0].points
+def test_a_parabola_cannot_follow_four_changes_of_class():
+    figure = figure_at("08", 0)
+    X, y = figure.points
     X[0] = 0.0
-    figures[0].points = X, y
-    assert reading(figures[0], "errors") > 0
+    figure.points = X, y
+    assert reading(figure, "errors") > 0
 
 
-def test_only_a_narrow_range_of_planes_separates_the_rings(figures):
-    assert reading(figures[1], "plane") == 0
+def test_only_a_narrow_range_of_planes_separates_the_rings():
+    figure = figure_at("08", 1)
+    assert reading(figure, "plane") == 0
     for height in (0.7, 1.6):
-        assert reading(set_controls(figures[1], height=height), "plane") > 0
+        assert reading(set_controls(figure, height=height), "plane") > 0
 
 
-def test_the_tables_are_equal_where_there_are_as_many_points_as_features(figures):
-    assert "neither" in set_controls(figures[2], N=10_626).text
-    figure = set_controls(figures[2], d=64, P=2, N=1797)
+def test_the_tables_are_equal_where_there_are_as_many_points_as_features():
+    figure = figure_at("08", 2)
+    assert "neither" in set_controls(figure, N=10_626).text
+    set_controls(figure, d=64, P=2, N=1797)
     assert 1 < reading(figure, "Φ takes") / reading(figure, "G takes") < 1.25
 
 

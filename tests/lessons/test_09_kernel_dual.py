@@ -3,7 +3,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import factorial
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 
 def fitted(figure):
@@ -103,8 +103,7 @@ def test_what_the_gram_matrix_shows():
 
 
 def test_only_the_overfit_follows_a_stray_point():
-    figure = run("09").figures[1]
-    figure.reset()
+    figure = figure_at("09", 1)
     X, y = figure.points
     X[0] = 0.7, -0.7
     figure.points = X, y
@@ -132,8 +131,7 @@ def test_a_high_degree_overfits_the_rings():
 
 
 def test_a_strange_flower_gets_the_sign_of_b():
-    figure = run("09").figures[3]
-    figure.reset()
+    figure = figure_at("09", 3)
     svm = fitted(figure)
     assert np.isclose(svm.decision_function([[3, -3]])[0], svm.intercept_)
     assert svm.predict([[3, -3]])[0] == "other irises"

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 
 def lowest(figure):
@@ -26,13 +26,6 @@ WRONG = {
 }
 
 
-@pytest.fixture
-def figures():
-    yield run("10").figures
-    for figure in run("10").figures:
-        figure.reset()
-
-
 def moved(figure, row, to):
     X, y = figure.points
     X[row] = to
@@ -40,15 +33,15 @@ def moved(figure, row, to):
     return figure
 
 
-def test_dragging_one_point_breaks_the_condition_and_mends_it(figures):
-    figure = figures[0]
+def test_dragging_one_point_breaks_the_condition_and_mends_it():
+    figure = figure_at("10", 0)
     assert "pass" in figure.text
     assert "Disproved" in moved(figure, 2, (0.8, 0.2)).text
     assert "pass" in moved(figure, 2, (-0.6, -0.9)).text
 
 
-def test_equal_points_give_the_gaussian_a_zero_eigenvalue(figures):
-    figure = figures[0]
+def test_equal_points_give_the_gaussian_a_zero_eigenvalue():
+    figure = figure_at("10", 0)
     figure.apply_preset("Gaussian chain")
     assert lowest(moved(figure, 0, figure.points[0][1])) == 0 and "pass" in figure.text
 
@@ -61,19 +54,19 @@ def test_one_bad_pair_spoils_every_set_that_holds_it(name):
         assert np.linalg.eigvalsh(kernel(X, X))[0] < -0.05
 
 
-def test_the_constraint_hides_a_slightly_negative_eigenvalue(figures):
-    figure = set_controls(figures[1], s=0.72)
+def test_the_constraint_hides_a_slightly_negative_eigenvalue():
+    figure = figure_at("10", 1, s=0.72)
     assert lowest(figure) < 0 < reading(figure, "” =")
     assert reading(set_controls(figure, s=0.76), "” =") < 0
 
 
 @pytest.mark.parametrize(("s", "e"), [(0.4, 0), (0.6, 0.6), (1, 0), (0.4, 1.8), (0.9, 1.05)])
-def test_the_marked_summit_is_the_one_that_a_search_finds(figures, s, e):
+def test_the_marked_summit_is_the_one_that_a_search_finds(s, e):
     a0, a2 = np.mgrid[0:4:801j, 0:4:801j].reshape(2, -1)
     c = np.column_stack([a0, -a0 - a2, a2])[a0 + a2 <= 4 + 1e-9]
     length = np.sum(c @ [[1, s, e], [s, 1, s], [e, s, 1]] * c, axis=1)
     best = np.argmax(np.abs(c).sum(axis=1) - length / 2)
-    shown = reading(set_controls(figures[1], s=s, e=e), "” =")
+    shown = reading(figure_at("10", 1, s=s, e=e), "” =")
     assert shown == pytest.approx(length[best], abs=0.05)
 
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 
 import mlviz as mv
-from tests.lessons.running import reading, run, set_controls
+from tests.lessons.running import figure_at, reading, run, set_controls
 
 LAST_FRAME = 52
 
@@ -42,15 +42,8 @@ WRONG = {
 }
 
 
-@pytest.fixture
-def figures():
-    yield run("11").figures
-    for figure in run("11").figures:
-        figure.reset()
-
-
-def test_the_two_descents_agree_at_every_degree(figures):
-    figure, losses = set_controls(figures[0], frame=LAST_FRAME), {}
+def test_the_two_descents_agree_at_every_degree():
+    figure, losses = figure_at("11", 0, frame=LAST_FRAME), {}
     assert reading(figure, "step") == 3000
     for P in range(1, 9):
         assert reading(set_controls(figure, P=P), "differ by") == 0
@@ -59,8 +52,8 @@ def test_the_two_descents_agree_at_every_degree(figures):
     assert reading(set_controls(figure, P=7, fraction=0.98), "loss") < 1.7
 
 
-def test_the_bound_moves_with_sigma(figures):
-    figure = figures[1]
+def test_the_bound_moves_with_sigma():
+    figure = figure_at("11", 1)
     assert reading(figure, "bound") == 0.135
     assert reading(set_controls(figure, sigma=0.05, frame=2), "bound") > 1.95
     assert reading(figure, "loss") < 0.001
@@ -75,14 +68,15 @@ def test_just_outside_the_bound_one_factor_fails_and_the_model_warns():
         mv.KernelLeastSquares(steps=100, eta=0.3).fit(X, y)
 
 
-def test_just_inside_the_bound_the_swing_dies_away(figures):
-    figures[1].apply_preset("Just inside")
-    assert reading(figures[1], "loss") > 3
-    assert reading(set_controls(figures[1], frame=LAST_FRAME), "loss") < 0.6
+def test_just_inside_the_bound_the_swing_dies_away():
+    figure = figure_at("11", 1)
+    figure.apply_preset("Just inside")
+    assert reading(figure, "loss") > 3
+    assert reading(set_controls(figure, frame=LAST_FRAME), "loss") < 0.6
 
 
-def test_the_curve_follows_a_dragged_point_whose_pull_has_no_limit(figures):
-    figure, pulls = figures[2], []
+def test_the_curve_follows_a_dragged_point_whose_pull_has_no_limit():
+    figure, pulls = figure_at("11", 2), []
     X, y = figure.points
     for height in (0.5, 1.5, 2.5):
         y[7] = height
@@ -91,10 +85,11 @@ def test_the_curve_follows_a_dragged_point_whose_pull_has_no_limit(figures):
     assert np.diff(pulls).min() > 4
 
 
-def test_passing_through_every_point_misses_the_true_curve_by_more(figures):
-    before = reading(figures[2], "sin 2x")
-    figures[2].apply_preset("Through every point")
-    assert reading(figures[2], "sin 2x") > 1.2 * before
+def test_passing_through_every_point_misses_the_true_curve_by_more():
+    figure = figure_at("11", 2)
+    before = reading(figure, "sin 2x")
+    figure.apply_preset("Through every point")
+    assert reading(figure, "sin 2x") > 1.2 * before
 
 
 def test_stopping_early_helps_on_other_samples_too():
@@ -113,8 +108,9 @@ def test_the_direct_solution_is_scikit_learns():
     assert np.allclose(names["alpha"], theirs.dual_coef_)
 
 
-def test_uncentred_co2_sags_in_the_gap_and_under_the_ridge(figures):
-    assert gap_miss(figures[3]) > 30 and reading(figures[3], "1995") == 0
+def test_uncentred_co2_sags_in_the_gap_and_under_the_ridge():
+    figure = figure_at("11", 3)
+    assert gap_miss(figure) > 30 and reading(figure, "1995") == 0
     names = run("11").names
     seen = ~names["hidden"]
     assert (names["predict_ppm"](names["date"][seen], 0.158, 1.0, False) < names["ppm"][seen]).all()

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from traitlets import Bunch
 
 import mlviz as mv
-from tests.lessons.running import cells_of, execute, reading, run, set_controls
+from tests.lessons.running import cells_of, execute, figure_at, reading, run, set_controls
 
 
 def overfit(figure):
@@ -71,8 +71,7 @@ def test_the_penguin_claims():
 
 
 def test_the_folds_disagree_and_the_first_setting_beats_both_presets():
-    figure = run("12").figures[0]
-    figure.reset()
+    figure = figure_at("12", 0)
     assert reading(figure, "best fold") - reading(figure, "worst fold") > 0.09
     assert reading(figure, "cross-validated") > 0.9
     assert np.bincount(run("12").names["toy_fold"]).tolist() == [20] * 5
