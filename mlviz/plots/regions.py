@@ -68,10 +68,11 @@ def draw_machines(ax: Axes, model: Any, palette: Palette, classes: list[Any]) ->
     )
     for machine, (one, other) in zip(model.estimators_, sides, strict=True):
         label = f"{palette.name(one)} vs {'rest' if other is None else palette.name(other)}"
-        gaps = None if other is None else palette.colour(other, 0.6)  # lighter, so that it shows
+        # Two lines may share a class, so the other colour needs half of the length to show.
+        gaps, dashes = (None, "--") if other is None else (palette.colour(other), (0, (3, 3)))
         zero = Field(xs, ys, reading.decision(machine, xs, ys)).level(0)
         label = label.replace("class ", "") if isinstance(one, int) else label
-        marks.line(ax, zero, label, color=palette.colour(one), gapcolor=gaps, ls="--", lw=2)
+        marks.line(ax, zero, label, color=palette.colour(one), gapcolor=gaps, ls=dashes, lw=2)
 
 
 def plot_probabilities(
