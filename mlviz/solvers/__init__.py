@@ -1,14 +1,16 @@
 """Solve the dual of either SVM: find a good guess, then finish it exactly."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
 from mlviz.common import Indices
 from mlviz.solvers.active_set import active_set
+from mlviz.solvers.admm import admm
 from mlviz.solvers.dense import Dense
-from mlviz.solvers.dual import Dual, Solution, certify
+from mlviz.solvers.dual import Dual, Guess, Solution, certify
 from mlviz.solvers.interior_point import interior_point
 from mlviz.solvers.with_cvxpy import cvxpy_guess
 
@@ -58,9 +60,9 @@ def solve_in_parts(dual: Dual, sample: Sample) -> Solution:
 
 def solve_whole(dual: Dual) -> Solution:
     best, best_gap = nothing(dual), np.inf
-    with suppress(np.linalg.LinAlgError):
-        for guess in interior_point(dual.cheapest() if isinstance(dual, Dense) else dual):
-            guess = guess._replace(v=guess.v[-dual.width :])
+    for guess in guesses(dual):
+        guess = guess._replace(v=guess.v[-dual.width :])
+        with suppress(np.linalg.LinAlgError):
             solution, exact = active_set(dual, guess, rounds=6)
             if exact and certify(dual, *clear_of_rounding(dual, solution)).holds:
                 return solution
@@ -70,6 +72,17 @@ def solve_whole(dual: Dual) -> Solution:
                 if gap + (not holds) < best_gap:
                     best, best_gap = candidate, gap + (not holds)
     return best
+
+
+def guesses(dual: Dual) -> Iterator[Guess]:
+    """The interior point is the sure method. Where factoring is costly, ADMM tries first."""
+    if isinstance(dual, Dense):
+        dual = dual.cheapest()
+        if len(dual.C) >= 100:
+            with suppress(np.linalg.LinAlgError):
+                yield from islice(admm(dual), 2)
+    with suppress(np.linalg.LinAlgError):
+        yield from interior_point(dual)
 
 
 def clear_of_rounding(dual: Dual, solution: Solution) -> Solution:

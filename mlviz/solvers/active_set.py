@@ -1,6 +1,7 @@
 """From a good guess to the exact solution, with every α that belongs on a bound exactly on it."""
 
 import numpy as np
+from scipy.linalg.lapack import dsyev
 
 from mlviz.common import Matrix
 from mlviz.solvers.dual import Dual, Guess, Solution
@@ -49,7 +50,7 @@ def active_set(dual: Dual, guess: Guess, rounds: int) -> tuple[Solution, bool]:
 
 def undetermined(E_free: Matrix) -> Matrix:
     """The projector on the directions in which b can move without changing a free margin."""
-    values, vectors = np.linalg.eigh(E_free.T @ E_free)
+    values, vectors, _ = dsyev(E_free.T @ E_free)
     null = vectors[:, values < 1e-6]
     return np.asarray(null @ null.T)
 

@@ -47,8 +47,8 @@ class Dense(Dual):
         def step(r: Vector, imbalance: Vector) -> tuple[Vector, Vector]:
             # (Q + D) dα + E db = r  and  Eᵀ dα = −imbalance
             half_solved = dtrtrs(L, r, lower=True)[0]
-            db = dgesv(schur, half_solved @ F + imbalance)[2]
-            return dtrtrs(L, half_solved - F @ db, lower=True, trans=1)[0], db
+            db = dgesv(schur, half_solved.dot(F) + imbalance)[2]
+            return dtrtrs(L, half_solved - F.dot(db), lower=True, trans=1)[0], db
 
         return step
 

@@ -1,0 +1,53 @@
+"""The two ways to a guess. ADMM runs only from 100 variables, so these problems are larger."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+import mlviz as mv
+from mlviz import solvers
+from tests.models.oracles import assert_optimal
+
+SETTINGS = list(product((0.1, 0.3, 1, 3), (0.01, 1, 30, 1000)))
+PROBLEMS = {
+    mv.SVM: mv.load_dataset("moons", standardise=True),
+    mv.WestonWatkinsSVM: mv.load_dataset("pinwheel", standardise=True),
+}
+
+
+@pytest.mark.parametrize("left_out", ["admm", "interior_point"])
+@pytest.mark.parametrize("Model", PROBLEMS)
+def test_each_method_alone_serves_the_sliders(Model, left_out, monkeypatch):
+    monkeypatch.setattr(solvers, left_out, lambda dual: iter(()))
+    for sigma, C in SETTINGS:
+        model = Model(C, kernel=mv.GaussianKernel(sigma)).fit(*PROBLEMS[Model])
+        assert_optimal(model, *PROBLEMS[Model])
+
+
+@pytest.mark.parametrize("alpha", [0.0, 0.5, np.nan])
+def test_the_interior_point_takes_over_from_a_bad_guess_or_a_breakdown(alpha, monkeypatch):
+    def failing(dual):
+        n = len(dual.C)
+        yield solvers.Guess(np.full(n, alpha), np.zeros(dual.width), np.zeros(n, int))
+        raise np.linalg.LinAlgError
+
+    monkeypatch.setattr(solvers, "admm", failing)
+    assert_optimal(mv.SVM(kernel=mv.GaussianKernel(1)).fit(*PROBLEMS[mv.SVM]), *PROBLEMS[mv.SVM])
+
+
+@settings(max_examples=100)
+@given(st.integers(0, 10**6), st.integers(2, 4), st.sampled_from(SETTINGS))
+def test_large_lattices_with_a_tiny_class_in_any_row_order(seed, K, setting):
+    rng, (sigma, C) = np.random.default_rng(seed), setting
+    reach = rng.integers(6)
+    X = rng.integers(-reach, reach + 1, (120, 2)) / 2
+    y = np.append(range(K), rng.choice(K, 120 - K, p=rng.dirichlet(np.full(K, 0.5))))
+    Model, order = mv.SVM if K == 2 else mv.WestonWatkinsSVM, rng.permutation(120)
+    model = Model(C, kernel=mv.GaussianKernel(sigma)).fit(X, y)
+    shuffled = Model(C, kernel=mv.GaussianKernel(sigma)).fit(X[order], y[order])
+    assert_optimal(model, X, y)
+    assert shuffled.scores(X) == approx(model.scores(X), abs=1e-5)
