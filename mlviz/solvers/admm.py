@@ -1,40 +1,60 @@
 """The alternating direction method of multipliers (ADMM), which reuses each factorisation.
 
 It keeps two copies of α, tied by springs of stiffness ρ. One solves the dual without its
-bounds, and the other is clipped to [0, C]. Each pass brings the two closer.
-The numbers in this file were found by trial. They change the speed, never the solution.
+bounds, and the other is clipped to [0, C]. Each pass brings the two closer. What is clipped
+off, times ρ, tends to the shortfall m − margin.
+
+The numbers in this file were found by trial. They change the speed, never the optimum.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from mlviz.common import Indices, Vector
 from mlviz.solvers.dual import Dual, Guess
 
 FACTORISATIONS = 8
 PASSES = 8
-OVERSHOOT = 1.8
+OVERSHOOT = 1.9
 
 
 def admm(dual: Dual) -> Iterator[Guess]:
     """A guess whenever the α have nearly settled. On a hard problem there may be none."""
-    C, scale = dual.C, dual.diagonal().mean()
-    rho = first_rho = 2 * scale / np.minimum(scale * C, 1e4) ** 0.4
-    alpha, unclipped, no_imbalance = np.zeros(len(C)), np.zeros(len(C)), np.zeros(dual.width)
-    for _ in range(FACTORISATIONS):
-        step = dual.newton(rho)
-        for passes in range(PASSES):
-            if passes == 2:  # by now, the new ρ has taken effect
-                earlier_bound = np.sign(unclipped - alpha)
-            # What was clipped off is the bounds' push on α. It is the primal's s or ξ, over ρ.
-            unbounded, v = step(dual.m + rho * (2 * alpha - unclipped), no_imbalance)
-            unclipped += OVERSHOOT * (unbounded - alpha)
-            alpha = unclipped.clip(0, C)
-        bound = np.sign(unclipped - alpha)
+    n, scale = len(dual.C), dual.diagonal().mean()
+    rho = first_rho = 3 * scale / np.sqrt(np.minimum(scale * dual.C, 1e4))
+    unclipped, bound, near = np.zeros(n), np.zeros(n), np.arange(n)
+    for done in range(FACTORISATIONS):
+        unclipped, v = passes(dual, near, unclipped, rho)
+        alpha = unclipped.clip(0, dual.C)
+        earlier_bound, bound = bound, np.sign(unclipped - alpha)
         if np.count_nonzero(bound != earlier_bound) <= 4:
             yield Guess(alpha, v, bound.astype(int))
 
-        # Loosen the springs of the free α and stiffen the others, but keep the push as it is.
-        push = rho * (unclipped - alpha)
-        rho = np.where(bound == 0, np.minimum(rho, first_rho) / 7, np.maximum(rho, first_rho) * 5)
-        unclipped = alpha + push / rho
+        # Loosen the springs of the free α and stiffen the others, but keep the shortfalls.
+        shortfall = rho * (unclipped - alpha)
+        rho = np.where(bound == 0, np.minimum(rho, first_rho) / 10, np.maximum(rho, first_rho) * 2)
+        unclipped = alpha + shortfall / rho
+        # A point far from its margin will stay on its bound, so it need not be factored.
+        distance = np.abs(shortfall)
+        near = np.flatnonzero(distance <= max(0.1 * 0.7**done * dual.m, np.sort(distance)[n // 4]))
+
+
+def passes(dual: Dual, near: Indices, unclipped: Vector, rho: Vector) -> tuple[Vector, Vector]:
+    """Factor once, and move the `near` α while the others hold still. Also returns v."""
+    part = dual.take(near) if len(near) < len(rho) else dual
+    near_rho, moving = rho[near], unclipped[near]
+    step = part.newton(near_rho)
+    held, v = unclipped.clip(0, dual.C), np.zeros(dual.width)
+    held[near] = 0
+    shortfall, imbalance = dual.m - dual.margins(held, v)[near], dual.imbalance(held, v)
+    for _ in range(PASSES):
+        clipped = moving.clip(0, part.C)
+        unbounded, v = step(shortfall + near_rho * (2 * clipped - moving), imbalance)
+        moving += OVERSHOOT * (unbounded - clipped)
+
+    # The new margins may pull some of the others off their bounds.
+    held[near] = unbounded
+    unclipped = held + (dual.m - dual.margins(held, v)) / rho
+    unclipped[near] = moving
+    return unclipped, v
