@@ -85,7 +85,7 @@ def dual_problem(
             dual = Factored(E, m, C, (phi[point, :, None] * E[:, None, :]).reshape(len(E), -1))
         else:
             Q = gram(kernel, X)
-            Q += 1e-30 * Q.max()  # Eᵀα = 0 cancels a constant; this one avoids slow subnormals
+            Q += 1e-30 * Q.trace()  # Eᵀα = 0 cancels a constant; this one avoids slow subnormals
             if len(point) > len(X):
                 Q = Q[np.ix_(point, point)]
             Q *= np.einsum("pk,qk->pq", E, E)

@@ -76,13 +76,12 @@ def solve_whole(dual: Dual) -> Solution:
 
 def guesses(dual: Dual) -> Iterator[Guess]:
     """The interior point is the sure method. Where factoring is costly, ADMM tries first."""
-    if isinstance(dual, Dense):
-        dual = dual.cheapest()
-        if len(dual.C) >= 100:
-            with suppress(np.linalg.LinAlgError):
-                yield from islice(admm(dual), 2)
+    if isinstance(dual, Dense) and (n := len(dual.C)) >= 100:
+        with suppress(np.linalg.LinAlgError):
+            # Mending a wrong guess is slow, so ADMM gets two. A low rank pays only at larger n.
+            yield from islice(admm(dual if n < 400 else dual.cheapest()), 2)
     with suppress(np.linalg.LinAlgError):
-        yield from interior_point(dual)
+        yield from interior_point(dual.cheapest() if isinstance(dual, Dense) else dual)
 
 
 def clear_of_rounding(dual: Dual, solution: Solution) -> Solution:

@@ -28,7 +28,7 @@ def active_set(dual: Dual, guess: Guess, rounds: int) -> tuple[Solution, bool]:
             goal_v = goal_v + dv
             excess = dual.margins(goal, goal_v) - dual.m
 
-        inside = np.clip(goal, 0, C)
+        inside = goal.clip(0, C)
         if (outside := np.flatnonzero(inside != goal)).size:
             reached_at = (inside - alpha)[outside] / (goal - alpha)[outside]
             t = min(1, 3 * reached_at.min())  # near-ties cross together, which saves rounds

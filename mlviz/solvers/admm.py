@@ -14,7 +14,7 @@ import numpy as np
 from mlviz.common import Indices, Vector
 from mlviz.solvers.dual import Dual, Guess
 
-FACTORISATIONS = 8
+FACTORISATIONS = 14
 PASSES = 8
 OVERSHOOT = 1.9
 

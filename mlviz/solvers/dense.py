@@ -16,7 +16,7 @@ class Dense(Dual):
     Q: Matrix
 
     def margins(self, alpha: Vector, v: Vector) -> Vector:
-        return self.Q @ alpha + self.E @ v
+        return np.asarray(self.Q.dot(alpha) + self.E.dot(v))  # for one column, dot is faster than @
 
     def rounding(self, alpha: Vector, v: Vector) -> Vector:
         length = np.sqrt(self.diagonal())  # |Q[p, q]| ≤ length[p] length[q]
@@ -40,7 +40,7 @@ class Dense(Dual):
             return lambda r, imbalance: (r, np.zeros(self.width))
         L = self.cholesky(D)  # Q + D = L Lᵀ
         F = dtrtrs(L, self.E, lower=True)[0]
-        schur = F.T @ F
+        schur = F.T.dot(F)
         if pinned is not None:
             schur += pinned * schur.trace()
 
