@@ -37,6 +37,20 @@ def svm_times(X, y, C, kernel, options):
     return *fit, *(fit + grid)
 
 
+def slowest_fits(X, y):
+    """Ours and theirs, over all settings.
+
+    One race holds them all, so that a setting's repeats lie far apart in time. Back to back, they
+    would fit into one brief slowdown of the machine, and the maximum would find it.
+    """
+    fits = [
+        partial(model.fit, X, y)
+        for (kernel, options), C in product(KERNELS, PENALTIES)
+        for model in (mv.SVM(C, kernel=kernel), SVC(C=C, **options))
+    ]
+    return race(*fits, repeats=9).reshape(-1, 2).max(axis=0)
+
+
 def svm():
     for N, target in ((200, 15), (500, 10)):
         times = np.array(
@@ -52,23 +66,13 @@ def svm():
             np.median(times[:, 1] / times[:, 0]),
             ms(*medians[:2]),
         )
-        slowest = times.max(axis=0)[:2]
-        report(
-            f"Slowest fit, N = {N}: speed-up",
-            slowest[1] / slowest[0],
-            ms(*slowest),
-            20 if N == 200 else None,
-        )
+        ours, theirs = slowest_fits(*moons(N))
+        target = 20 if N == 200 else None
+        report(f"Slowest fit, N = {N}: speed-up", theirs / ours, ms(ours, theirs), target)
     # SVC's slowest fit depends on how much the classes overlap, so try noisier moons too.
     for seed in range(5):
         X, y = mv.load_dataset("moons", noise=0.3, seed=seed, standardise=True)
-        times = [
-            race(
-                partial(mv.SVM(C, kernel=kernel).fit, X, y), partial(SVC(C=C, **options).fit, X, y)
-            )
-            for (kernel, options), C in product(KERNELS, PENALTIES)
-        ]
-        ours, theirs = np.max(times, axis=0)
+        ours, theirs = slowest_fits(X, y)
         report(
             f"Slowest fit, N = 200, noise 0.3, seed {seed}: speed-up",
             theirs / ours,
