@@ -27,6 +27,7 @@ def active_set(dual: Dual, guess: Guess, rounds: int) -> tuple[Solution, bool]:
             goal[free] += d_alpha
             goal_v = goal_v + dv
             excess = dual.margins(goal, goal_v) - dual.m
+        del step  # before the next round's: at the size limit, each holds 200 MB
 
         inside = goal.clip(0, C)
         if (outside := np.flatnonzero(inside != goal)).size:

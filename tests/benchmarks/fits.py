@@ -158,7 +158,9 @@ def size():
         )
         tracemalloc.stop()
 
-    measure("σ = 0.05, N = 5000", mv.SVM(0.01, kernel=mv.GaussianKernel(0.05)), moons(5000), 1000)
+    for sigma, C in ((0.05, 0.01), (0.005, 1000)):  # nearly every α is at C; nearly every α is free
+        model = mv.SVM(C, kernel=mv.GaussianKernel(sigma))
+        measure(f"σ = {sigma}, C = {C}, N = 5000", model, moons(5000), 1000)
     for N, kernel in product((5000, 20_000), (mv.LinearKernel(), mv.PolynomialKernel(4))):
         measure(f"P = {getattr(kernel, 'P', 1)}, N = {N}", mv.SVM(kernel=kernel), moons(N), 300)
     digits = mv.load_dataset("digits", standardise=True)
