@@ -1,5 +1,6 @@
 """An Axes that serves frame after frame. `ax.clear()` alone would take longer than a frame."""
 
+import gc
 from collections.abc import Hashable
 from typing import Any
 
@@ -129,6 +130,10 @@ class ThreeDAxes:
         figure, place = self.ax.figure, self.ax.get_subplotspec()
         assert place is not None
         figure.delaxes(self.ax)
+        # Free the old axes while they are young. Otherwise they pile up, and every few seconds
+        # a full garbage collection stops the slider for a quarter of a second.
+        del self.ax
+        gc.collect(1)
         self.ax = figure.add_subplot(place, projection="3d")
 
     def background(self) -> Hashable | None:

@@ -1,5 +1,6 @@
 import gc
 import warnings
+import weakref
 from io import BytesIO
 
 import ipywidgets as widgets
@@ -187,6 +188,18 @@ def test_panels_and_three_d():
     figure = mv.explore(lambda ax: [each.name for each in ax], panels=2, layout=layout)
     assert figure.text == "['rectilinear', '3d']"
     assert Image.open(BytesIO(figure.frame)).size == (600, 300)
+
+
+def test_old_three_d_axes_do_not_wait_for_the_garbage_collector():
+    alive = weakref.WeakSet()
+    gc.disable()
+    try:
+        figure = mv.explore(lambda ax, P: alive.add(ax), P=1, layout=dict(three_d=[0]))
+        for P in range(2, 9):
+            figure.controls["P"].value = P
+        assert len(alive) == 1
+    finally:
+        gc.enable()
 
 
 def test_save(tmp_path):
