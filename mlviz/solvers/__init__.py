@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -76,12 +77,13 @@ def solve_whole(dual: Dual) -> Solution:
 
 def guesses(dual: Dual) -> Iterator[Guess]:
     """The interior point is the sure method. Where factoring is costly, ADMM tries first."""
+    cheapest = cache(dual.cheapest)  # both methods may ask, and it costs a factorisation
     if isinstance(dual, Dense) and (n := len(dual.C)) >= 100:
         with suppress(np.linalg.LinAlgError):
             # Mending a wrong guess is slow, so ADMM gets two. A low rank pays only at larger n.
-            yield from islice(admm(dual if n < 400 else dual.cheapest()), 2)
+            yield from islice(admm(dual if n < 400 else cheapest()), 2)
     with suppress(np.linalg.LinAlgError):
-        yield from interior_point(dual.cheapest() if isinstance(dual, Dense) else dual)
+        yield from interior_point(cheapest())
 
 
 def clear_of_rounding(dual: Dual, solution: Solution) -> Solution:

@@ -73,6 +73,10 @@ class Dual(ABC):
     def take(self, rows: Indices) -> Self:
         """The problem with only these variables."""
 
+    def cheapest(self) -> "Dual":
+        """The same problem, in the form whose Newton steps cost least."""
+        return self
+
     @property
     def width(self) -> int:
         """The length of v."""
