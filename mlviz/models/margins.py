@@ -88,7 +88,7 @@ def dual_problem(
             Q += 1e-30 * Q.trace()  # Eᵀα = 0 cancels a constant; this one avoids slow subnormals
             if len(point) > len(X):
                 Q = Q[np.ix_(point, point)]
-            Q *= np.einsum("pk,qk->pq", E, E)
+            Q *= np.einsum("pk,qk->pq", E, E)  # E @ E.T, but faster for one column
             dual = Dense(E, m, C, Q)
         if not dual.diagonal().max() < 1e150:
             raise ValueError("The kernel's values overflow on this X. Scale the features.")

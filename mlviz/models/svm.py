@@ -52,7 +52,7 @@ class MarginClassifier(Classifier):
 
         B = np.zeros((len(X), len(b)))
         np.add.at(B, rows.point, alpha[:, None] * E)
-        self.support_ = np.flatnonzero(np.bincount(rows.point, alpha > 0))
+        self.support_ = np.flatnonzero(np.bincount(rows.point, alpha > 0))  # np.unique, but faster
         self._g: FeatureSum | KernelSum
         if explicit or is_linear:
             W = v.reshape(-1, len(b))[:-1].T if explicit else B.T @ X

@@ -51,7 +51,7 @@ def active_set(dual: Dual, guess: Guess, rounds: int) -> tuple[Solution, bool]:
 
 def undetermined(E_free: Matrix) -> Matrix:
     """The projector on the directions in which b can move without changing a free margin."""
-    values, vectors, _ = dsyev(E_free.T @ E_free)
+    values, vectors, _ = dsyev(E_free.T @ E_free)  # eigh, without its overhead
     null = vectors[:, values < 1e-6]
     return np.asarray(null @ null.T)
 
