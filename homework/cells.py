@@ -10,14 +10,6 @@ SOURCE = Path(__file__).resolve().parent / "source"
 NAME = re.compile(r"p\d+-(text|given|answer|example|marks|written)(-.+)?")
 
 
-def source_of(name: str, course: Path | None = None) -> Path:
-    """The instructor's own set, or else the practice set."""
-    for folder in [course / "source", SOURCE] if course else [SOURCE]:
-        if (path := folder / name / f"{name}.ipynb").is_file():
-            return path
-    raise ValueError(f"There is no set {name!r}. For one of your own, name its course folder.")
-
-
 def parse(content: bytes) -> list[Cell]:
     """The cells, each with one string as its source, and its nbgrader ID as its id."""
     cells: list[Cell] = json.loads(content)["cells"]
@@ -27,24 +19,20 @@ def parse(content: bytes) -> list[Cell]:
     return [cell for cell in cells if cell["source"].strip()]
 
 
-def read_cells(path: Path) -> list[Cell]:
-    cells = parse(path.read_bytes())
-    for cell in cells:
-        if not NAME.fullmatch(str(cell["id"])):
-            raise ValueError(f"In {path}, {first_line(cell)!r} needs an nbgrader ID like p1-text.")
-    return cells
-
-
-def editions(path: Path) -> list[list[Cell]]:
-    """The set as it is, and as it was with each withdrawn problem, which students may hold."""
-    found = [cells := read_cells(path)]
+def editions(name: str, course: Path | None = None) -> list[list[Cell]]:
+    """The instructor's own set, or else the practice set. Then its withdrawn versions."""
+    own = course and course / "source" / name
+    path = (own if own and own.is_dir() else SOURCE / name) / f"{name}.ipynb"
+    if not path.is_file():
+        raise ValueError(f"There is no set {name!r}. Your own go in COURSE/source/SET/SET.ipynb.")
+    cells, *withdrawn = (parse(p.read_bytes()) for p in [path, *path.parent.glob("withdrawn/*nb")])
+    if strays := [first_line(c) for c in sum(withdrawn, cells) if not NAME.fullmatch(str(c["id"]))]:
+        raise ValueError(f"In {name}, the cell {strays[0]!r} needs an nbgrader ID like p1-text.")
     if len(having(cells, "written")) != 1:
         raise ValueError(f"{path} needs exactly one cell with the role written.")
-    for old in map(read_cells, sorted(path.parent.glob("withdrawn/*.ipynb"))):
-        old = [cell for cell in old if problem(cell) != "p0"]
-        rest = [cell for cell in cells if problem(cell) not in map(problem, old)]
-        found.append(sorted(rest + old, key=lambda cell: int(problem(cell)[1:])))
-    return found
+    older = [[cell for cell in some if problem(cell) != "p0"] for some in withdrawn]
+    older = [old + [c for c in cells if problem(c) not in map(problem, old)] for old in older]
+    return [cells, *(sorted(old, key=lambda cell: int(problem(cell)[1:])) for old in older)]
 
 
 def problem(cell: Cell) -> str:
@@ -52,12 +40,8 @@ def problem(cell: Cell) -> str:
     return str(cell["id"].split("-")[0])
 
 
-def role(cell: Cell) -> str:
-    return str(cell["id"].split("-")[1])
-
-
 def having(cells: list[Cell], *roles: str) -> list[Cell]:
-    return [cell for cell in cells if role(cell) in roles]
+    return [cell for cell in cells if cell["id"].split("-")[1] in roles]
 
 
 def points(cell: Cell) -> int:

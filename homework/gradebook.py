@@ -1,114 +1,84 @@
 """nbgrader's gradebook holds each mark, the due date, and the instructor's overrides."""
 
+import fcntl
 import math
 import os
 import sys
-from dataclasses import dataclass
-from datetime import datetime
+from collections import namedtuple
 from pathlib import Path
 from typing import Any
 
-from homework.cells import Cell, having, points, problem
-from homework.records import Record
-from homework.submissions import CANVAS
+from nbgrader.api import Comment, Grade, Gradebook
+from nbgrader.utils import parse_utc
+
+from homework.cells import editions, having, points, problem
+from homework.records import Record, load
 from homework.written import exchange
 
-
-@dataclass
-class Row:
-    record: Record
-    marks: dict[str, float | None]  # by problem, and "late" for the penalty, which is negative
-    comment: str
-    notes: list[str]
-    total: float | None  # None while something waits for the instructor
+# `marks` is by problem, with the penalty under "late". `total` is None while something waits.
+Row = namedtuple("Row", "record marks comment notes total")
 
 
 class Book:
     """One set's entries. The late penalty is a grade cell too, so that it can be overridden."""
 
-    def __init__(self, course: Path, name: str, cells: list[Cell]) -> None:
-        from nbgrader.api import Gradebook
-
-        # nbgrader starts a new gradebook with the program alembic, which lies beside Python.
-        os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
+    def __init__(self, course: Path, name: str, may_be_new: bool = False) -> None:
+        self.name, self.folder, self.editions = name, course / name, editions(name, course)
+        if not (may_be_new or self.folder.is_dir()):
+            raise ValueError(f"{course} has no marks for {name}. Run grade first.")
+        course.mkdir(parents=True, exist_ok=True)
+        # A second command waits here, until the first has ended.
+        fcntl.lockf(os.open(course / ".lock", os.O_CREAT | os.O_WRONLY, 0o666), fcntl.LOCK_EX)
+        self.records, cells = load(self.folder), self.editions[0]
+        self.out_of = {problem(c): points(c) for c in having(cells, "marks", "written")}
+        self.essay, self.most = problem(having(cells, "written")[0]), sum(self.out_of.values())
+        os.environ["PATH"] += f":{Path(sys.executable).parent}"  # for alembic, which nbgrader runs
         self.book = Gradebook(f"sqlite:///{(course / 'gradebook.db').resolve()}")
-        self.name, self.cells, self.folder = name, cells, course / name
         self.assignment = self.book.update_or_create_assignment(name)
         self.book.update_or_create_notebook(name, name)
-        self.out_of = {problem(c): points(c) for c in having(cells, "marks", "written")}
-        self.essay = problem(having(cells, "written")[0])
-        for cell, most in (self.out_of | {"late": 0}).items():
-            kind = "markdown" if cell == self.essay else "code"
-            self.book.update_or_create_grade_cell(cell, name, name, max_score=most, cell_type=kind)
+        for cell, n in (self.out_of | {"late": 0}).items():
+            self.book.update_or_create_grade_cell(cell, name, name, max_score=n, cell_type="code")
             self.book.update_or_create_solution_cell(cell, name, name)
 
     def entries(self, student: str) -> tuple[Any, dict[str, Any], dict[str, Any]]:
-        """The student's submission, grades and comments."""
-        from nbgrader.api import Comment, Grade
-
+        """The student's submission, grades and comments, also for problems added since."""
         self.book.update_or_create_student(student)
         with self.book.db.no_autoflush:  # or SQLAlchemy warns about nbgrader's half-made rows
             (work,) = self.book.update_or_create_submission(self.name, student).notebooks
-        for kind, cells, present in (
-            (Grade, work.notebook.grade_cells, work.grades),
-            (Comment, work.notebook.solution_cells, work.comments),
-        ):  # a set may gain a problem after its first grading
-            missing = set(cells) - {entry.cell for entry in present}
-            self.book.db.add_all([kind(cell=cell, notebook=work) for cell in missing])
+        cells, present = work.notebook, {entry.cell for entry in work.grades + work.comments}
+        for kind, some in ((Grade, cells.grade_cells), (Comment, cells.solution_cells)):
+            self.book.db.add_all([kind(cell=cell, notebook=work) for cell in set(some) - present])
         return work.assignment, {g.name: g for g in work.grades}, {c.name: c for c in work.comments}
 
-    def override(self, student: str, cell: str, mark: float | None, reason: str) -> None:
-        limits = self.out_of | {"late": sum(self.out_of.values())}
-        if cell not in limits or not 0 <= (mark or 0) <= limits[cell] or not reason.strip():
-            raise ValueError(f"Give a reason, and one of these with at most its points: {limits}")
-        _, grades, comments = self.entries(student)
-        grades[cell].manual_score = -mark if mark and cell == "late" else mark
-        comments[cell].manual_comment = None if mark is None else reason
-        self.book.db.commit()
-
-    def rows(self, records: dict[str, Record], percent: float) -> list[Row]:
+    def rows(self) -> list[Row]:
         """Enter the automatic and the written marks, and read back what counts."""
-        known = {}
-        for student in records:
-            _, grades, comments = self.entries(student)
-            known[student] = grades[self.essay].auto_score, comments[self.essay].auto_comment or ""
-        verdicts = exchange(self.folder / "written.md", self.cells, records, known)
-        return [
-            self.row(records[s], *verdicts.get(s, (None, "")), percent) for s in sorted(records)
-        ]
+        old = {s: [each[self.essay] for each in self.entries(s)[1:]] for s in sorted(self.records)}
+        known = {s: (grade.auto_score, said.auto_comment or "") for s, (grade, said) in old.items()}
+        verdicts = exchange(self.folder / "written.md", self.editions[0], self.records, known)
+        return [self.row(self.records[s], *verdicts[s]) for s in known]
 
-    def row(self, record: Record, written: float | None, comment: str, percent: float) -> Row:
+    def row(self, record: Record, written: float | None, comment: str) -> Row:
         submission, grades, comments = self.entries(record.student)
-        notes, marks = record.file_notes + record.notes, {}
-
-        def enter(cell: str, mark: float | None) -> None:
-            grade = grades[cell]
-            grade.auto_score = mark
-            marks[cell] = mark if grade.manual_score is None else grade.manual_score
-            grade.needs_manual_grade = marks[cell] is None and bool(record.written)
-            if grade.manual_score is not None:
-                reason = comments[cell].manual_comment
-                notes.append(f"The instructor set {cell} to {grade.manual_score:g}: {reason}")
-
-        for cell in self.out_of:
-            enter(cell, written if cell == self.essay else record.won().get(cell, 0))
-        comments[self.essay].auto_comment = comment
-        marks[self.essay] = marks[self.essay] if record.written else marks[self.essay] or 0
-        won = sum(mark or 0 for mark in marks.values())
-        submission.timestamp = (
-            datetime.fromisoformat(record.submitted) if record.submitted else None
-        )
-        days = math.ceil(submission.total_seconds_late // 60 / (24 * 60))
-        if days:
+        submission.timestamp = parse_utc(record.submitted or None)
+        notes, comments[self.essay].auto_comment = record.file_notes + record.notes, comment
+        if days := math.ceil(submission.total_seconds_late // 60 / (24 * 60)):
             notes.append(f"Handed in at {submission.timestamp:%Y-%m-%d %H:%M}. Days late: {days}.")
-        elif (
-            not record.submitted and (match := CANVAS.search(record.handed_in_as)) and match["late"]
-        ):
+        elif not record.submitted and "_LATE_" in record.handed_in_as:
             notes.append("Canvas calls it late, but gives no time, so there is no penalty here.")
-        elif record.parts and not record.submitted and submission.duedate:
+        elif not record.submitted and record.parts and submission.duedate:
             notes.append("Its time of submission is not known, so there is no penalty.")
-        enter("late", 0 - min(won, round(days * percent * sum(self.out_of.values()) / 100, 2)))
+        penalty = self.folder / "penalty.txt"
+        lost = days * float(penalty.read_text()) * self.most / 100 if penalty.exists() else 0
+        marks: Any = {n: sum(p["points"] for p in record.parts.get(n, [])) for n in self.out_of}
+        marks[self.essay] = written if record.written else written or 0
+        for cell in [*self.out_of, "late"]:
+            late = 0 - min(sum(filter(None, marks.values())), round(lost, 2))
+            grades[cell].auto_score = marks.setdefault(cell, late)
+            if (own := grades[cell].manual_score) is not None:
+                marks[cell], reason = own, comments[cell].manual_comment
+                notes.append(f"The instructor set {cell} to {own:g}: {reason}")
+            grades[cell].needs_manual_grade = marks[cell] is None
         self.book.db.commit()
-        is_open = None in marks.values() or (record.is_in_doubt and not record.parts and not won)
-        total = None if is_open else max(0, round(won + (marks["late"] or 0), 2))
-        return Row(record, marks, comment, list(filter(None, notes)), total)
+        total = max(0, round(sum(filter(None, marks.values())), 2))
+        is_open = None in marks.values() or (record.is_in_doubt and not record.parts and not total)
+        return Row(record, marks, comment, list(filter(None, notes)), None if is_open else total)

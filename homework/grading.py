@@ -1,28 +1,25 @@
 """From a student's files to their automatic marks. One student's fault stops no other."""
 
-import hashlib
-import json
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
+import cloudpickle
 import numpy as np
 
-from homework.cells import Cell, parse, problem, titles
-from homework.marking import MISSING, WRONG, described, questions
-from homework.records import Record, write
-from homework.restoring import cells_to_run, read_work
-from homework.roster import ID, Person, moment, owns, plain
-from homework.sandbox import PACKAGE, Sandbox
-from homework.submissions import File
-
-SAME_TIME = timedelta(minutes=1)  # unzipping spreads the times of files by less than this
+from homework.cells import Cell, having, parse, problem, titles
+from homework.marking import MISSING, WRONG, Part, questions
+from homework.records import Record, Work, write
+from homework.restoring import read_work
+from homework.roster import ID, Person, owns, plain
+from homework.sandbox import ROOT, Sandbox
+from homework.submissions import File, moment
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def digest(content: Any) -> str:
+    return sha256(cloudpickle.dumps(content)).hexdigest()[:16]
 
 
 @dataclass
@@ -34,93 +31,75 @@ class Grader:
 
     def receive(self, record: Record, files: list[File], person: Person) -> None:
         """Keep the newest notebook, but never a blank or a stranger's in place of real work."""
-        attempts, notes = [], []
+        attempts, notes = [], list[str]()
+        if files:
+            record.file_notes, record.is_in_doubt = notes, False
         for file in files:
             try:
                 work = read_work(file.read(), self.handouts)
-                if not work.is_this_set:
-                    raise ValueError("is a notebook, but not this homework")
                 attempts.append(([bool(work.attempted), owns(person, work.typed_id)], file, work))
             except ValueError as error:
                 notes.append(f"The file {file.name!r} {error}.")
-        record.file_notes, record.is_in_doubt = notes, False
         if not attempts:
             return
-        rank, file, work = max(attempts, key=lambda attempt: (attempt[0], attempt[1].time))
-        margin = timedelta(0) if file.is_dated else SAME_TIME
-        rivals = [
-            f for r, f, w in attempts if r == rank and file.time - f.time <= margin and w != work
-        ]
-        if rivals and rank[0]:
-            notes.append(f"{file.name!r} and {rivals[0].name!r} differ, and neither is newer.")
+        *others, (rank, file, work) = sorted(attempts, key=lambda each: (each[0], each[1].time))
+        since = file.time - timedelta(minutes=not file.is_dated)  # unzipping spreads files' times
+        rivals = [f.name for r, f, w in others if r == rank and f.time >= since and w != work]
+        if rivals and work.attempted:
             record.is_in_doubt = True
-            return
-        content, kept = file.read(), self.folder / "submissions" / record.student
-        name = digest(json.dumps([cell["source"] for cell in parse(content)]).encode()) + ".ipynb"
-        has_another = name != record.file and (kept / record.file).is_file()
-        is_older = has_another and file.time + margin < datetime.fromisoformat(record.file_time)
-        is_stale = has_another and rank == record.rank and (is_older or name in record.replaced)
-        if is_stale or (rank < record.rank and (has_another or not record.file)):
-            notes.append(f"{file.name!r} was not graded: the file of another run counts.")
-            return
-        others = (other.name for _, other, _ in attempts if other != file)
-        notes += [f"{other!r} was not graded: {file.name!r} counts." for other in others]
-        write(kept / name, content)
-        if name != record.file:
-            record.replaced.append(record.file)
-            record.file, record.file_time, record.submitted = name, file.time.isoformat(), ""
-        record.handed_in_as, record.rank = file.name, rank
-        if person.get("submitted"):
-            record.submitted = moment(person["submitted"]).isoformat()
-        elif file.is_dated:
-            record.submitted = file.time.isoformat()
-
-    def seed(self, student: str, typed: str, person: Person) -> str:
-        """The id whose numbers are expected: any of the student's own, or an accepted slip."""
-        accepted = self.folder / "accepted.txt"
-        excused = plain(accepted.read_text("utf-8-sig")).split() if accepted.exists() else []
-        is_valid = owns(person, typed) or (student in excused and ID.fullmatch(typed))
-        return typed if is_valid else student
+            return notes.append(f"{file.name!r} and {rivals[0]!r} differ, and neither is newer.")
+        name = digest(str([cell["source"] for cell in parse(file.read())])) + ".ipynb"
+        claim = record.seen.setdefault(name, [*rank, file.time.isoformat(), len(record.seen)])
+        (kept := self.folder / "submissions" / record.student).mkdir(parents=True, exist_ok=True)
+        if claim < record.seen.get(record.file, []) and (kept / record.file).exists():
+            return notes.append(f"{file.name!r} was not graded: the file of another run counts.")
+        notes += [f"{f.name!r} was not graded: {file.name!r} counts." for _, f, _ in others]
+        write(kept / name, file.read())
+        if given := person.get("submitted") or (file.is_dated and file.time.isoformat()):
+            record.submitted = moment(given).isoformat()
+        elif name != record.file:
+            record.submitted = ""
+        record.file, record.handed_in_as = name, file.name
 
     def mark(self, record: Record, person: Person) -> Record:
-        path = self.folder / "submissions" / record.student / record.file
-        work = read_work(path.read_bytes(), self.handouts)
-        cells, typed = self.editions[work.edition], work.typed_id[:100]
-        seed = self.seed(record.student, typed, person)
-        notes = work.notes
-        if not owns(person, typed):
-            notes.append(
-                f"The notebook has the id {typed!r}. It was marked with the numbers of {seed!r}."
-            )
+        if not (path := self.folder / "submissions" / record.student / record.file).is_file():
+            return record
+        vars(record).update(vars(read_work(path.read_bytes(), self.handouts)))
+        cells, seed, notes = self.editions[record.edition], (typed := record.typed_id), record.notes
+        if not owns(person, typed):  # the instructor may excuse a slip
+            accepted = "".join(p.read_text("utf-8-sig") for p in self.folder.glob("accepted.txt"))
+            if record.student not in plain(accepted).split() or not ID.fullmatch(typed):
+                seed = record.student
+            notes.append(f"The notebook has the id {typed!r}, and was marked as that of {seed!r}.")
         parts = questions(cells, seed)
-        plan: list[tuple[str, Any, tuple[Any, ...]]]
-        plan = [("p0", None, ("cell", f"STUDENT_ID = {typed or seed!r}"))]
-        for name in dict.fromkeys(map(problem, cells)):
-            plan += [(name, None, step) for step in cells_to_run(work, cells, name)]
-            plan += [(name, part, part.step) for part in parts.get(name, [])]
-        # If a problem's own cells are untouched, its answer may stand further down.
-        plan.sort(key=lambda item: bool(item[1]) and item[0] not in work.attempted)
-        steps = [step for _, _, step in plan]
+        plan = in_order(cells, parts, record, f"STUDENT_ID = {typed or seed!r}")
+        steps = [part.step for _, part in plan]
         # Only answers are kept, and only those of a run without errors. Marks are decided anew.
-        package = [file.read_bytes() for file in sorted(PACKAGE.rglob("*.py"))]
-        key = digest(cloudpickle.dumps((steps, package)))
-        if key != record.key or {a["error"] for a in record.answers} - {"", "NotImplementedError"}:
+        key = digest([steps, *map(Path.read_bytes, sorted(ROOT.glob("mlviz/**/*.py")))])
+        if key != record.key or {a[0] for a in record.answers} - {"", "NotImplementedError"}:
             record.key, record.answers = key, self.sandbox.collect(steps)
-        record.parts = {name: [] for name in parts}
-        for (name, part, _), answer in zip(plan, record.answers, strict=True):
-            fault = part.fault(answer) if part else answer["error"] and described(answer["error"])
-            if part:
-                won = 0 if fault else part.points
-                record.parts[name].append(
-                    dict(part=part.name, points=won, out_of=part.points, fault=fault)
-                )
+        record.parts, record.titles = {name: [] for name in parts}, titles(cells)
+        for (name, part), answer in zip(plan, record.answers, strict=True):
+            fault = part.fault(*answer)
             if fault not in ("", WRONG, MISSING) and name in ["p0", *parts]:
-                notes.append(f"Problem {name[1:]}, {part.name if part else 'a cell'}: {fault}")
+                notes.append(f"Problem {name[1:]}, {part.name}: {fault}")
+            if part.expected:
+                result = dict(part=part.name, fault=fault, out_of=part.points)
+                record.parts[name].append(result | {"points": 0 if fault else part.points})
         values = [p for last in list(parts.values())[-1:] for p in last if p.step[0] == "value"]
-        record.numbers = "\n".join(
-            f"{p.name} = {np.round(p.expected[0], 3).tolist()}" for p in values
-        )
-        record.notes, record.titles = list(dict.fromkeys(notes))[:20], titles(cells)
-        record.code, record.written, record.beside = work.code, work.written, work.beside
-        record.save(self.folder)
+        numbers = [f"{p.name} = {np.round(p.expected[0], 3).tolist()}" for p in values]
+        record.beside = "\n".join([*numbers, record.beside])
+        record.notes = list(dict.fromkeys(notes))[:20]
         return record
+
+
+def in_order(cells: list[Cell], parts: Any, work: Work, first: str) -> list[tuple[str, Part]]:
+    """For each problem: our data, our examples without their checks, the student's cells, tests."""
+    plan = [("p0", Part("a cell", 0, ("cell", first), []))]
+    for name in dict.fromkeys(map(problem, cells)):
+        ours = [c["source"] for c in having(cells, "given", "example") if problem(c) == name]
+        code = [text.partition("\nmv.check(")[0] for text in ours] + work.code.get(name, [])
+        plan += [(name, Part("a cell", 0, ("cell", text), [])) for text in code]
+        plan += [(name, part) for part in parts.get(name, [])]
+    # If a problem's own cells are untouched, its answer may stand further down.
+    return sorted(plan, key=lambda item: bool(item[1].expected) and item[0] not in work.attempted)

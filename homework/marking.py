@@ -1,7 +1,6 @@
 """What the hidden tests call. It runs outside the sandbox, and never runs a student's code."""
 
 import io
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
@@ -9,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from homework.cells import Cell, having, points, problem, role
-from homework.runner import CALL_SECONDS, FORBIDDEN, TooSlow, limited
+from homework.cells import Cell, having, points, problem
+from homework.runner import CALL_SECONDS, FORBIDDEN, limited
 
-View = Callable[[Any], Any]
 WRONG, MISSING = "The result is not correct.", "No answer."
 ERRORS = {
+    "": "",
     "NotImplementedError": MISSING,
-    "TooSlow": f"It ran too long, and was stopped. A function has {CALL_SECONDS} seconds a call.",
+    "KeyboardInterrupt": f"It ran too long. A function has {CALL_SECONDS} seconds a call.",
     "Ended": "It ended Python, or it would not stop.",
     "NotReached": "It was not reached: the notebook ran too long, or ended Python too often.",
 }
@@ -30,52 +29,41 @@ class Part:
     points: int
     step: tuple[Any, ...]
     expected: list[Any]
-    view: View = lambda result: result
+    view: Any = lambda result: result
 
-    def fault(self, answer: dict[str, Any]) -> str:
+    def fault(self, error: str, called: list[str], values: list[Any]) -> str:
         """What is wrong, in words that do not give the answer away. Empty if nothing is."""
-        if called := [name for name in answer.get("called", []) if f"{name}." in FORBIDDEN]:
+        if called and f"{called[0]}." in FORBIDDEN:
             return f"It calls {called[0]}, which this problem does not allow."
-        if answer["error"]:
-            return described(answer["error"])
-        atol, rtol = (1e-3, 0) if self.step[0] == "value" else (1e-5, 1e-5)
+        if error or self.step[0] == "cell":
+            return ERRORS.get(error, f"It raises {error if error.isidentifier() else 'an error'}.")
+        if None in values:
+            return "It returns nothing."
         try:
-            for got, expected in zip(map(revived, answer["values"]), self.expected, strict=True):
-                if got is None:
-                    return MISSING if self.step[0] == "value" else "It returns nothing."
-                with np.errstate(all="ignore"):
-                    if found := fault(self.view(got), expected, atol, rtol):
-                        return found
+            with np.errstate(all="ignore"):
+                pairs = zip(map(self.view, values), self.expected, strict=True)
+                return next(filter(None, (self.difference(*pair) for pair in pairs)), "")
         except Exception:  # a student's answer can be anything
             return "It is not a number or an array of numbers, or it has the wrong form."
-        return ""
+
+    def difference(self, got: Any, expected: Any) -> str:
+        if isinstance(expected, tuple):
+            if not isinstance(got, list | tuple) or len(got) != len(expected):
+                return f"It should be {len(expected)} values."
+            return next(filter(None, map(self.difference, got, expected)), "")
+        # [w, np.array([b])] holds two numbers
+        got = [np.squeeze(item) for item in got] if isinstance(got, list | tuple) else got
+        if (numbers := np.squeeze(np.asarray(got, float))).shape != np.squeeze(expected).shape:
+            return f"Its shape is {numbers.shape}, but should be {np.shape(expected)}."
+        rtol, atol = (0, 1e-3) if self.step[0] == "value" else (1e-5, 1e-5)
+        return "" if np.allclose(numbers, np.squeeze(expected), rtol, atol) else WRONG
 
 
-def described(error: str) -> str:
-    return ERRORS.get(error, f"It raises {error if error.isidentifier() else 'an error'}.")
-
-
-def revived(data: Any) -> Any:
-    if not isinstance(data, dict):
-        return data
-    ((kind, content),) = data.items()
-    if kind == "array":
-        return np.array(revived(content))[()]
-    return {"list": list, "tuple": tuple, "set": set, "dict": dict}[kind](map(revived, content))
-
-
-def fault(got: Any, expected: Any, atol: float, rtol: float) -> str:
-    if isinstance(expected, tuple):
-        if not isinstance(got, list | tuple | np.ndarray) or len(got) != len(expected):
-            return f"It should be {len(expected)} values."
-        faults = (fault(g, e, atol, rtol) for g, e in zip(got, expected, strict=True))
-        return next(filter(None, faults), "")
-    if isinstance(got, list | tuple):  # [w, np.array([b])] holds two numbers
-        got = [np.squeeze(item) for item in got]
-    numbers = np.asarray(got, dtype=float)
-    if numbers.squeeze().shape != np.squeeze(expected).shape:
-        return f"Its shape is {numbers.shape}, but should be {np.shape(expected)}."
-    return "" if np.allclose(numbers.squeeze(), np.squeeze(expected), rtol, atol) else WRONG
+def like(got: Any, ours: Any) -> Any:
+    """JSON has only lists, but a view is written for the types that the model answer returns."""
+    if isinstance(ours, tuple) and isinstance(got, list) and len(got) == len(ours):
+        return tuple(map(like, got, ours))
+    return np.array(got)[()] if isinstance(ours, np.ndarray | np.generic) else got
 
 
 @dataclass
@@ -90,23 +78,17 @@ class Marker:
         self.parts.append(Part(name, points, ("value", name), [np.array(self.model[name])]))
 
     def function(
-        self,
-        name: str,
-        points: int,
-        case: View,
-        *,
-        on: str = "",
-        cases: int = 5,
-        view: View = Part.view,
+        self, name: str, points: int, case: Any, *, on: str = "", cases: int = 5, view: Any = None
     ) -> None:
         part = f"{name}, on {on}" if on else name
         rng = np.random.default_rng(list(f"{self.student} {part}".encode()))
-        drawn = [case(rng) for _ in range(cases)]
-        expected = [view(self.model[name](*deepcopy(args))) for args in drawn]
-        self.parts.append(Part(part, points, ("function", name, drawn), expected, view))
+        step = "function", name, [case(rng) for _ in range(cases)]
+        results, view = [self.model[name](*args) for args in deepcopy(step[2])], view or Part.view
+        expected = list(map(view, results))
+        self.parts.append(Part(part, points, step, expected, lambda x: view(like(x, results[0]))))
 
 
-pending: list[Callable[[Marker], None]] = []
+pending: list[Any] = []
 mark_problem = pending.append  # a marks cell hands its tests to this
 
 
@@ -114,17 +96,14 @@ def questions(cells: list[Cell], student: str) -> dict[str, list[Part]]:
     """The parts of each problem, from the model answers run with this id."""
     model: dict[str, Any] = {"STUDENT_ID": student}
     parts: dict[str, list[Part]] = {}
-    for cell in having(cells, "given", "answer", "marks"):
+    for cell in (c for c in having(cells, "given", "answer", "marks") if c["id"] != "p0-answer"):
         try:
             with redirect_stdout(io.StringIO()), np.errstate(all="ignore"), limited(300):
-                if cell["id"] != "p0-answer":
-                    exec(cell["source"], dict(model) if role(cell) == "marks" else model)
+                exec(cell["source"], dict(model) if "-marks" in cell["id"] else model)
                 while pending:
                     pending.pop(0)(Marker(student, model, parts.setdefault(problem(cell), [])))
-        except (Exception, TooSlow) as error:
-            raise ValueError(
-                f"Correct your cell {cell['id']}. For {student!r}: {error!r}"
-            ) from None
+        except BaseException as error:
+            raise ValueError(f"Correct your cell {cell['id']}. For {student}: {error!r}") from None
         if points(cell) and points(cell) != sum(p.points for p in parts.get(problem(cell), [])):
             raise ValueError(f"The tests of {cell['id']} do not add up to its points. Correct one.")
     return parts

@@ -2,26 +2,20 @@
 
 import csv
 import io
+import json
 import re
 import unicodedata
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from bs4.dammit import UnicodeDammit
+
 Person = dict[str, str]
-ID = re.compile(r"[^\W_][\w.@+'-]{0,99}")
-COLUMNS = {
-    "id": ("id", "studentid", "studentnumber", "idnumber", "sisuserid", "학번"),
-    "login": ("username", "sisloginid"),
-    "email": ("email", "emailaddress"),
-    "canvas": ("canvasid",),
-    "name": ("name", "fullname", "student", "이름", "성명"),
-    "first": ("firstname",),
-    "last": ("lastname", "surname"),
-    "moodle": ("identifier",),
-    "submitted": ("submitted", "lastmodifiedsubmission"),
-}
-IDS = ("id", "login", "email", "canvas")  # the first that a student has is their id
+ID = re.compile(r"(?!\d[.,]\d+e\+)[^\W_][\w.@+'-]{0,99}")  # but not Excel's 2.02e+09
+IDS = {"id": "id studentid studentnumber idnumber sisuserid 학번", "login": "username sisloginid"}
+IDS |= {"email": "email emailaddress"}  # the first that a student has is their id
+NAMES = dict(name="name fullname student 이름 성명", first="firstname", last="lastname surname")
+OF_ONE_SET = {"moodle": "identifier", "submitted": "submitted lastmodifiedsubmission"}
 
 
 def plain(name: str) -> str:
@@ -33,95 +27,56 @@ def letters(name: str) -> str:
     return re.sub(r"[\W_]", "", plain(name))
 
 
-def same_id(one: str, other: str) -> bool:
-    """A spreadsheet drops the leading zeros of a number."""
-    one, other = (re.sub(r"^0+(?=\d+$)", "", plain(text)) for text in (one, other))
-    return one == other != ""
-
-
-def owns(person: Person, id: str) -> bool:
-    return any(same_id(person.get(column, ""), id) for column in ("student", *IDS[:3]))
+def owns(person: Person, id: str, columns: Sequence[str] = ("student", *IDS)) -> bool:
+    """A spreadsheet drops the leading zeros of a number, so they do not count."""
+    texts = [id, *(person.get(column, "") for column in columns)]
+    given, *own = (re.sub(r"^0+(?=\d+$)", "", plain(text)) for text in texts)
+    return bool(given) and given in own
 
 
 def decoded(content: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
-
     return UnicodeDammit(content, user_encodings=["utf-8", "cp949", "cp1252"]).unicode_markup or ""
 
 
-def moment(text: str) -> datetime:
-    """2026-10-05 23:59, or Moodle's Monday, 5 October 2026, 11:59 PM."""
-    try:
-        if "," in text:
-            return datetime.strptime(
-                text, "%A, %d %B %Y, " + ("%I:%M %p" if text[-1] in "Mm" else "%H:%M")
-            )
-        time = datetime.fromisoformat(f"{text} 23:59" if len(text) == 10 else text)
-    except ValueError:
-        raise ValueError(f"{text!r} is no time. Write it as 2026-10-05 23:59.") from None
-    return time.astimezone().replace(tzinfo=None) if time.tzinfo else time
+def places(header: list[str]) -> dict[str, int]:
+    """Where each column stands, if this row is a header. Canvas's ID is a number of its own."""
+    names, columns = list(map(letters, header)), IDS | NAMES | OF_ONE_SET
+    if "section" in names and names[0] in ("student", "lastname"):
+        columns |= {"canvas": "id", "id": "sisuserid"}
+    found = {k: names.index(n) for k in columns for n in columns[k].split()[::-1] if n in names}
+    return found if found.keys() & {*IDS, "canvas"} else {}
 
 
-def read_table(path: Path) -> list[Person]:
-    """The rows under the first header that has an id, with the column names of COLUMNS."""
+def read_roster(path: Path) -> Iterator[Person]:
     text = decoded(path.read_bytes()[: 10**7]).replace("\0", "")
-    found = []
-    for separator in ",;\t":
-        rows = list(csv.reader(io.StringIO(text, newline=None), delimiter=separator))
-        for number, row in enumerate(rows[:20]):
-            header = [letters(cell) for cell in row]
-            if "section" in header and header[0] in ("student", "lastname") and "id" in header:
-                header[header.index("id")] = "canvasid"
-            places = {
-                k: header.index(n) for k, ns in COLUMNS.items() for n in ns[::-1] if n in header
-            }
-            if places.keys() & IDS:
-                found.append((places, rows[number + 1 :]))
-    if not found:
-        raise ValueError(f"{path} has no column of ids. Head one id, and save the file as CSV.")
-    places, rows = max(found, key=lambda table: len(table[0]))
-    cells = ({k: row[n].strip() for k, n in places.items() if n < len(row)} for row in rows)
-    return [{k: cell for k, cell in row.items() if cell not in ("", "-")} for row in cells]
+    tables = [list(csv.reader(io.StringIO(text, newline=None), delimiter=each)) for each in ",;\t"]
+    readings = [(places(row), rows[k + 1 :]) for rows in tables for k, row in enumerate(rows[:20])]
+    columns, rows = max(readings, key=lambda reading: len(reading[0]), default=({}, []))
+    if not columns or not any(map(any, rows)):
+        raise ValueError(f"{path} needs a column headed id, with a row for each student, as CSV.")
+    for row in rows:
+        person = {k: row[n].strip() for k, n in columns.items() if row[n:] and row[n].strip(" -")}
+        name = person.get("name") or " ".join(person[k] for k in ("first", "last") if k in person)
+        if person and name not in ("Points Possible", "Student, Test"):  # Canvas adds these
+            student = next((plain(person[k]) for k in (*IDS, "canvas") if k in person), "")
+            if not ID.fullmatch(student):
+                raise ValueError(f"{path}: the row {row} needs an id, of letters and digits.")
+            yield person | {"student": student} | ({"name": name} if name else {})
 
 
-def read_roster(path: Path, earlier: dict[str, Person]) -> dict[str, Person]:
-    """Students by id. One who is on an earlier roster keeps that id, and what it said of them."""
-    roster: dict[str, Person] = {}
-    for row in read_table(path):
-        if not row or row.get("name") in ("Points Possible", "Student, Test"):  # Canvas adds these
-            continue
-        ids = [plain(row[column]) for column in IDS if column in row]
-        if not ids or not ID.fullmatch(ids[0]) or re.fullmatch(r"\d[.,]\d+e\+\d+", ids[0]):
-            raise ValueError(f"{path}: {list(row.values())} needs an id, of letters and digits.")
-        own = [row.get(column, "") for column in IDS[:3]]
-        same = [s for s, person in earlier.items() if any(owns(person, id) for id in own)]
-        student = same[0] if len(same) == 1 and ids[0] not in earlier else ids[0]
-        if student in roster:
-            raise ValueError(f"{path} has the id {student!r} twice. Each must be unique.")
-        before = {
-            k: v for k, v in earlier.get(student, {}).items() if k not in ("moodle", "submitted")
-        }
-        name = row.get("name") or f"{row.get('first', '')} {row.get('last', '')}".strip()
-        roster[student] = (
-            before | row | {"student": student, "name": name or before.get("name", "")}
-        )
-    if not roster:
-        raise ValueError(f"{path} has no students. It needs a row for each.")
-    return roster
-
-
-def enrol(course: Path, new: Sequence[Path] = ()) -> tuple[dict[str, Person], dict[str, Person]]:
-    """The students on the newest roster, and on any. The course keeps a copy of each."""
-    roster: dict[str, Person] = {}
-    everyone = {path.stem: {"student": path.stem} for path in course.glob("*/records/*.json")}
-    kept = sorted(course.glob("rosters/*.csv"))
-    for path in [*kept, *new]:
-        roster = read_roster(path, everyone)
-        everyone |= roster
-    contents = [path.read_bytes() for path in new]
-    for content in contents if contents != [p.read_bytes() for p in kept[-len(new) :]] else ():
-        (course / "rosters").mkdir(parents=True, exist_ok=True)
-        (course / f"rosters/{datetime.now():%Y-%m-%d-%H%M%S-%f}.csv").write_bytes(content)
-    for person in () if new else roster.values():  # these two belong to one assignment
-        person |= {"moodle": "", "submitted": ""}
-    return roster, everyone
+def enrol(course: Path, rosters: Sequence[Path] = ()) -> dict[str, Person]:
+    """The students by id. A roster adds to those that the course knows, who keep their ids."""
+    kept = course / "students.json"
+    people: dict[str, Person] = json.loads(kept.read_bytes()) if kept.exists() else {}
+    graded = {path.stem: {"student": path.stem} for path in course.glob("*/records/*.json")}
+    for path in rosters:
+        known, rows = graded | people, {}
+        for row in read_roster(path):
+            same = [s for s in known if any(owns(known[s], row[k]) for k in IDS if k in row)]
+            student = same[0] if len(same) == 1 and row["student"] not in known else row["student"]
+            if student in rows:
+                raise ValueError(f"{path} has the id {student!r} twice. Each must be unique.")
+            rows[student] = people.get(student, {}) | row | {"student": student}
+        people |= rows
+    kept.write_text(json.dumps({s: people[s] | dict.fromkeys(OF_ONE_SET, "") for s in people}))
+    return people

@@ -3,26 +3,26 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, TimeoutExpired, run
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
+import cloudpickle
 
-import mlviz
-
-HOMEWORK, PACKAGE = Path(__file__).resolve().parent, Path(mlviz.__file__).parent
+ROOT, RUNNER = Path(__file__).resolve().parents[1], Path(__file__).with_name("runner.py")
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache"]
-READABLE = [*SYSTEM, "/etc/passwd", sys.prefix, sys.base_prefix]
-READABLE += [str(PACKAGE), str(PACKAGE.parent / "data")]
-LIMITS = f'ulimit -t $0; ulimit -f 200000; ulimit -v {4 * 2**20} 2>/dev/null; exec "$@"'
-RESTARTS = 8
-Answer = dict[str, Any]
+READABLE = [*SYSTEM, "/etc/passwd", sys.prefix, sys.base_prefix, f"{ROOT}/mlviz", f"{ROOT}/data"]
+WALLS = "bwrap --unshare-all --cap-drop ALL --die-with-parent --new-session --proc /proc --dev /dev"
+LIMITS = f'ulimit -t $0; ulimit -f 200000; ulimit -v {4 * 2**20} 2>/dev/null; HOME=$PWD exec "$@"'
+VARIABLES = {"PATH": os.defpath, "PYTHONPATH": str(ROOT), "MPLBACKEND": "agg"}
+VARIABLES |= dict.fromkeys(["PYTHONUTF8", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+REMEDY = "Install bubblewrap. If it cannot run, use a virtual machine and --no-isolation."
+Answer = tuple[str, list[str], list[Any]]  # the name of an error, the libraries called, the values
 
 
 @dataclass
@@ -32,78 +32,48 @@ class Sandbox:
     isolate: bool
     seconds: int
 
-    def walls(self, home: Path) -> list[str]:
-        command = ["bwrap", "--unshare-all", "--cap-drop", "ALL", "--die-with-parent"]
-        command += [
-            "--new-session",
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-            "--bind",
-            str(home),
-            "/tmp",
-        ]
-        for path in READABLE:
-            command += ["--ro-bind-try", path, path]
+    def walls(self, home: Path) -> list[Any]:
+        command: list[Any] = [*WALLS.split(), "--bind", home, "/tmp"]
+        command += [word for path in READABLE for word in ("--ro-bind-try", path, path)]
         # A clone or a course may lie in a readable folder, such as /usr/src.
-        secrets = [*self.private, HOMEWORK, HOMEWORK.parent / ".git", HOMEWORK.parent / "tests"]
-        for secret in {path.resolve() for path in secrets if path.exists()}:
-            if any(secret.is_relative_to(Path(path).resolve()) for path in READABLE):
-                cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]
-                command += [*cover, str(secret)]
+        secrets = [*self.private, ROOT / "homework", ROOT / ".git", ROOT / "tests"]
+        for path in {path.resolve() for path in secrets if path.exists()}:
+            if any(path.is_relative_to(Path(each).resolve()) for each in READABLE):
+                command += ["--tmpfs", path] if path.is_dir() else ["--ro-bind", os.devnull, path]
         return [*command, "--remount-ro", "/", "--chdir", "/tmp"]
 
-    def run(self, steps: dict[int, Any], home: Path, clock: float) -> tuple[dict[int, Answer], str]:
-        """The answers that arrived before Python ended, and the log of its start."""
-        paths = {"HOME": "/tmp" if self.isolate else str(home), "PYTHONPATH": str(PACKAGE.parent)}
-        threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        environment = paths | threads | {"PATH": os.defpath, "MPLBACKEND": "agg", "PYTHONUTF8": "1"}
+    def ask(self, steps: Any, home: Path, clock: float, log: Any = DEVNULL) -> dict[int, Answer]:
+        """The answers that arrive before Python ends."""
         command = [*(self.walls(home) if self.isolate else []), "/bin/sh", "-c", LIMITS]
-        command += [f"{clock + 1:.0f}", sys.executable, "-c", (HOMEWORK / "runner.py").read_text()]
-        with TemporaryFile() as report, TemporaryFile() as log:
-            job = cloudpickle.dumps((steps, self.seconds))
-            streams: dict[str, Any] = dict(input=job, stdout=report, stderr=log)
-            with suppress(subprocess.TimeoutExpired):
-                subprocess.run(command, cwd=home, env=environment, timeout=clock, **streams)
-            report.seek(0)
-            log.seek(0)
-            answers: dict[int, Answer] = {}
-            for line in report.read(5 * 10**7).split(b"\n", 10**4):
-                with suppress(ValueError, TypeError, KeyError, RecursionError):
-                    number, answer = json.loads(line)
-                    if number in steps:
-                        answers[number] = {"error": str(answer["error"])[:40]}
-                        answers[number] |= {key: list(answer[key]) for key in ("values", "called")}
-            return answers, log.read(2000).decode(errors="replace")
+        command += [f"{clock + 1:.0f}", sys.executable, "-c", RUNNER.read_text()]
+        job, answers = cloudpickle.dumps((steps, self.seconds)), {}
+        with TemporaryFile() as out:
+            options: Any = dict(cwd=home, env=VARIABLES, timeout=clock, stdout=out, stderr=log)
+            with suppress(TimeoutExpired):
+                run(command, input=job, **options)
+            out.seek(0)
+            for line in out.read(5 * 10**7).split(b"\n", 10**4):
+                with suppress(ValueError, TypeError, RecursionError):
+                    number, (error, called, values) = json.loads(line)
+                    answers[number] = str(error)[:40], list(called), list(values)
+        return answers
 
     def check(self) -> None:
         """Stop here, or a fault of this machine would look like a class of zeros."""
-        remedy = "Install bubblewrap. If it cannot run, use a virtual machine and --no-isolation."
-        if self.isolate and not shutil.which("bwrap", path=os.defpath):
-            raise ValueError(f"Grading runs students' code, which must be isolated. {remedy}")
-        answers, log = self.run(
-            {0: ("cell", "import mlviz; mlviz.load_dataset('iris')")}, self.home, 300
-        )
-        if not answers or answers[0]["error"]:
-            raise ValueError(f"No notebook could run. {remedy}\n{log}")
+        if self.ask({0: ("cell", "")}, self.home, 300, log=None) != {0: ("", [], [])}:
+            raise ValueError(f"No notebook could run in isolation. {REMEDY}")
 
     def collect(self, steps: list[tuple[Any, ...]]) -> list[Answer]:
         """An answer for each step. If one ends Python, the others run again without it."""
         answers: dict[int, Answer] = {}
         todo, deadline = dict(enumerate(steps)), time.monotonic() + 60 + 8 * self.seconds
-        for _ in range(RESTARTS):
+        for _ in range(8):
             with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
                 home = shutil.copytree(self.home, Path(temporary) / "home")
-                answers = self.run(todo, home, deadline - time.monotonic())[0] | answers
-            if len(answers) == len(steps) or time.monotonic() > deadline:
+                answers = self.ask(todo, home, deadline - time.monotonic()) | answers
+            if not (unanswered := todo.keys() - answers.keys()) or time.monotonic() > deadline:
                 break
-            answers[min(todo.keys() - answers.keys())] = {"error": "Ended"}
-            errors = {n: answer["error"] for n, answer in answers.items()}
-            harmless = {n for n in errors if errors[n] not in ("Ended", "TooSlow")}
-            todo = {
-                n: s
-                for n, s in todo.items()
-                if n not in errors or (s[0] == "cell" and n in harmless)
-            }
-        return [answers.get(number, {"error": "NotReached"}) for number in range(len(steps))]
+            answers[min(unanswered)] = "Ended", [], []
+            stopped = {n for n in answers if answers[n][0] in ("Ended", "KeyboardInterrupt")}
+            todo = {n: step for n, step in todo.items() if n not in stopped}
+        return [answers.get(number, ("NotReached", [], [])) for number in range(len(steps))]

@@ -5,70 +5,69 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile, is_zipfile
 
-from homework.roster import ID, Person, decoded, letters, owns, plain, same_id
+from dateutil.parser import parse
+
+from homework.roster import ID, Person, decoded, letters, owns, plain
 
 FILE_BYTES, ZIP_BYTES, ZIP_FILES = 50 * 10**6, 2 * 10**9, 10_000
 MOODLE = re.compile(r"(?:^|/)(?P<prefix>(?P<name>[^/_]+)_(?P<account>\d+)_assignsubmission_[a-z]+)")
 BLACKBOARD = re.compile(r"(?:^|/)(?P<name>[^/]+?)_attempt_(?P<time>\d{4}(-\d\d){5})(?P<rest>.*)")
-CANVAS = re.compile(
-    r"(?:^|/)(?P<name>[^/_]*)(?P<late>_LATE)?_(?P<account>\d+)_(\d+_|text\.|link\.)"
-)
+CANVAS = re.compile(r"(?:^|/)(?P<name>[^/_]*)(_LATE)?_(?P<account>\d+)_(\d+_|text\.|link\.)")
 
 
 @dataclass
 class File:
     name: str  # its path in the folder or the zip
-    size: int
     time: datetime
-    source: Path | tuple[ZipFile, str]
+    open: Any
     is_dated: bool = False  # whether `time` is when it was handed in, and not when it was copied
 
     def read(self) -> bytes:
-        if self.size > FILE_BYTES:
-            raise ValueError(f"is larger than {FILE_BYTES // 10**6} MB")
         try:
-            if isinstance(self.source, Path):  # a link could lead to the solutions
-                return b"" if self.source.is_symlink() else self.source.read_bytes()
-            with self.source[0].open(self.source[1]) as file:
-                return file.read(FILE_BYTES)
+            with self.open() as file:
+                if len(content := file.read(FILE_BYTES + 1)) <= FILE_BYTES:
+                    return bytes(content)
         except Exception:  # each kind of compression has errors of its own
             raise ValueError("cannot be read") from None
+        raise ValueError(f"is larger than {FILE_BYTES // 10**6} MB")
+
+
+def moment(text: str) -> Any:
+    """2026-10-05 23:59, or Moodle's Monday, 5 October 2026, 11:59 PM. A day ends at 23:59."""
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d.*|\w+, \d+ \w+ \d{4}, .*", text):  # 5/10 reads two ways
+        raise ValueError(f"{text!r} is no time. Write it as 2026-10-05 23:59.")
+    return parse(text if text[10:] else f"{text} 23:59").astimezone().replace(tzinfo=None)
 
 
 def listing(path: Path) -> list[File]:
-    """A zip is never unpacked to the disk."""
-    files = []
-    if path.is_dir():
-        for file in filter(Path.is_file, path.rglob("*")):
-            time = datetime.fromtimestamp((status := file.stat()).st_mtime)
-            files.append(File(file.relative_to(path).as_posix(), status.st_size, time, file))
-    elif is_zipfile(path):
-        for entry in (archive := ZipFile(path)).infolist():
-            name, source = entry.filename, (archive, entry.filename)
-            name = name if entry.flag_bits & 0x800 else decoded(name.encode("cp437"))
-            name, (year, month, day, *clock) = name.removeprefix(f"{path.stem}/"), entry.date_time
-            time = datetime(year, month or 1, day or 1, clock[0], clock[1])
-            files.append(File(name.replace("\\", "/"), entry.file_size, time, source))
-        if len(files) > ZIP_FILES or sum(f.size for f in files if f.size <= FILE_BYTES) > ZIP_BYTES:
-            raise ValueError(f"{path} holds over 2 GB, or over 10,000 files. Grade it in parts.")
-    files = [file for file in files if not re.search(r"(^|/)(\.|__MACOSX|$)", file.name)]
-    return sorted(files, key=lambda file: file.name)
+    """A zip is never unpacked to the disk. A link is never followed: it could lead to solutions."""
+    files, entries = [], (archive := ZipFile(path)).infolist() if is_zipfile(path) else []
+    if entries[ZIP_FILES:] or sum(min(e.file_size, FILE_BYTES) for e in entries) > ZIP_BYTES:
+        raise ValueError(f"{path} holds over 2 GB, or over 10,000 files. Grade it in parts.")
+    for entry in entries:
+        name, (year, month, day, hour, minute, _) = entry.filename, entry.date_time
+        name = name if entry.flag_bits & 0x800 else decoded(name.encode("cp437"))
+        name = name.replace("\\", "/").removeprefix(f"{path.stem}/")
+        time = datetime(year, month or 1, day or 1, hour, minute)
+        files.append(File(name, time, partial(archive.open, entry)))
+    for file in filter(Path.is_file, path.rglob("*")):
+        name, time = file.relative_to(path).as_posix(), datetime.fromtimestamp(file.stat().st_mtime)
+        files.append(File(name, time, BytesIO if file.is_symlink() else partial(file.open, "rb")))
+    return [file for file in files if not re.search(r"(^|/)(\.|__MACOSX|$)", file.name)]
 
 
 def named(roster: dict[str, Person], text: str) -> set[str]:
     """Those whose whole id or whole name this is."""
-    if plain(text) in roster:
-        return {plain(text)}
-    found = set()
-    for student, person in roster.items():
-        names = (person["name"], person.get("last", "") + person.get("first", ""))
-        if owns(person, text) or letters(text) in set(map(letters, names)) - {""}:
-            found.add(student)
-    return found
+    names = [(s, p.get("name", "")) for s, p in roster.items()]
+    names += [(s, p.get("last", "") + p.get("first", "")) for s, p in roster.items()]
+    by_name = {student for student, name in names if letters(name) == letters(text) != ""}
+    return {plain(text)} & roster.keys() or by_name | {s for s in roster if owns(roster[s], text)}
 
 
 def owners(path: str, name: str, roster: dict[str, Person], match: Any, title: int) -> set[str]:
@@ -78,37 +77,33 @@ def owners(path: str, name: str, roster: dict[str, Person], match: Any, title: i
         return {s for s in named(roster, match["name"]) if numbers[s] in ("", match["account"])}
     if match and match.re is BLACKBOARD:  # TITLE_USERNAME, and both may hold underscores
         words = match["name"].split("_")
-        return set().union(*(named(roster, "_".join(words[k:])) for k in range(title + 1)))
+        return {s for k in range(title + 1) for s in named(roster, "_".join(words[k:]))}
+    if match and any("canvas" in person for person in roster.values()):
+        return {s for s in roster if owns(roster[s], match["account"], ["canvas"])}
     if match:
-        if any("canvas" in person for person in roster.values()):
-            return {s for s, p in roster.items() if same_id(p.get("canvas", ""), match["account"])}
         return named(roster, match["account"]) | named(roster, match["name"])
     parts = plain(path).removesuffix(".ipynb").split("/")
     if not roster:
         is_id = ID.fullmatch(parts[0]) and plain(name) not in re.split(r"[\W_]", parts[0])
         return {parts[0]} if is_id and ("/" in path or plain(path).endswith(".ipynb")) else set()
-    for part in parts:
-        part = re.split(r"[\W_]attempt[\W_]", part)[0]  # the student chose what follows
+    for part in (re.split(r"[\W_]attempt[\W_]", part)[0] for part in parts):
         # The set's name or a copy's number ends a name. An id with a digit may stand anywhere.
         pieces = re.split(rf"(?<![^\W_])(?:{re.escape(plain(name))}|\(\d+\))(?![^\W_])", part)
         pieces += re.findall(r"(?<![^\W_])(?:[a-z]+\d|\d{4})[^\W_]*", part)
-        some = (named(roster, piece.strip(" _-.")) for piece in pieces)
-        if found := named(roster, part) or set().union(*some):
+        some = {student for piece in pieces for student in named(roster, piece.strip(" _-."))}
+        if found := named(roster, part) or some:
             return found
     return set()
 
 
-def collect(
-    path: Path, name: str, roster: dict[str, Person]
-) -> tuple[dict[str, list[File]], dict[str, set[str]]]:
+def collect(path: Path, name: str, roster: dict[str, Person], trust_times: bool = False) -> Any:
     """Each student's files. And the names of the other files, with those who might own them."""
     files, found, doubtful, accounts = listing(path), defaultdict(list), {}, defaultdict(set)
     matches = [[form.search(file.name) for file in files] for form in (MOODLE, BLACKBOARD, CANVAS)]
     title = len(os.path.commonprefix([match["name"].split("_") for match in matches[1] if match]))
     # A student's own file name may look like another platform's, so the commonest form decides.
-    matches.sort(key=lambda column: column.count(None))
-    for file, *some in zip(files, *matches, strict=True):
-        match = next(filter(None, some), None)
+    for file, *some in zip(files, *sorted(matches, key=lambda all: all.count(None)), strict=True):
+        match, file.is_dated = next(filter(None, some), None), trust_times
         if match and match.re is BLACKBOARD:
             if match["rest"] == ".txt":  # its receipt
                 continue
@@ -120,4 +115,4 @@ def collect(
             doubtful[file.name] = students
     for student in [s for s in found if len(accounts[s] - {None}) > 1]:  # two people of one name
         doubtful |= {file.name: {student} for file in found.pop(student)}
-    return dict(found), doubtful
+    return found, doubtful

@@ -13,18 +13,22 @@ from unittest.mock import patch
 import numpy as np
 
 from homework.__main__ import main
-from homework.cells import SOURCE, having, read_cells, source_of
+from homework.cells import SOURCE, editions, having
 
 SETS = sorted(path.stem for path in SOURCE.glob("*/*.ipynb"))
 FULL = [4, 4, 6, 6, 6]
 
 
+def cells_of(name):
+    return editions(name)[0]
+
+
 class Model:
     """The model answers for one student. Cells run in order, as far as a name needs."""
 
-    def __init__(self, source, student):
+    def __init__(self, name, student):
         self.names = {"STUDENT_ID": student, "print": lambda *_: None}
-        self.waiting = having(read_cells(source), "given", "answer")[1:]
+        self.waiting = having(cells_of(name), "given", "answer")[1:]
 
     def __getitem__(self, name):
         while name not in self.names:
@@ -34,7 +38,7 @@ class Model:
 
 @cache
 def model(name, student):
-    return Model(source_of(name), student)
+    return Model(name, student)
 
 
 def value_names(source):
@@ -65,7 +69,7 @@ def solved(handout, name, student, numbers_of=None):
     """With `numbers_of`, each numeric answer is typed in, as it is for that student."""
     notebook = blank(handout, student)
     replace(notebook, "p6-written", "YOUR ANSWER HERE", f"The words of {student}.")
-    for ours in having(read_cells(source_of(name)), "answer")[1:]:
+    for ours in having(cells_of(name), "answer")[1:]:
         solution = re.search(r"(?s)# BEGIN SOLUTION\s*(.*?)\s*# END", ours["source"])[1]
         if not (names := value_names(ours["source"])):
             replace(notebook, ours["id"], "raise NotImplementedError", solution)

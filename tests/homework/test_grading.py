@@ -11,14 +11,14 @@ from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
-from openpyxl import load_workbook
 
-from homework.cells import SOURCE, read_cells, role, source_of
+from homework.cells import SOURCE
 from tests.homework.students import (
     FULL,
     SETS,
     blank,
     cell_named,
+    cells_of,
     grades,
     homework,
     own_cell,
@@ -62,8 +62,8 @@ def test_the_handout_gives_nothing_away_and_runs_once_the_id_is_typed(name, hand
     text = "\n".join(cell["source"] for cell in handout[name]["cells"])
     for word in ("SOLUTION", "HIDDEN", "marker", "homework.", "Marking guide", "Model answer"):
         assert word not in text
-    for cell in read_cells(source_of(name)):
-        secret = cell["source"].partition("BEGIN")[2] if role(cell) != "written" else cell["source"]
+    for cell in cells_of(name):
+        secret = cell["source"] if "written" in cell["id"] else cell["source"].partition("BEGIN")[2]
         assert not [line for line in secret.splitlines() if len(line) > 30 and line.strip() in text]
     code = [c["source"] for c in blank(handout[name], "s1")["cells"] if c["cell_type"] == "code"]
     exec("\n".join(code), names := {})
@@ -82,8 +82,8 @@ def test_a_term_of_model_answers_gets_everything(handout, tmp_path):
         assert (row["won"], row["total"], row["notes"]) == (FULL, "", "")
         mark_written(tmp_path / "course" / name, 3.5)
         homework("report", name, tmp_path / "course")
-    totals = list(load_workbook(tmp_path / "course/totals.xlsx").active.values)
-    assert totals[1] == ("007", None, *[29.5] * 6, 177, 180)
+    (totals,) = table(tmp_path / "course/totals.csv")
+    assert list(totals.values()) == ["007", "", *["29.5"] * 6, "177", "180"]
 
 
 def untidy(notebook):
@@ -128,7 +128,7 @@ assert not importlib.util.find_spec("homework")
         save(blank(handout["hw1"], "twice"), folder / "in/twice.ipynb")
         save(solved(handout["hw1"], "hw1", "torn"), folder / "in/torn.ipynb")
         (folder / "in/damaged.ipynb").write_text(json.dumps(work["twice"])[:999])
-        (folder / "in/linked.ipynb").symlink_to(source_of("hw1"))
+        (folder / "in/linked.ipynb").symlink_to(SOURCE / "hw1/hw1.ipynb")
         save(work["twice"], folder / "in/stranger.ipynb")
         rows = ["id,name", *work, "damaged", "linked", "absent,=1+1"]
         (folder / "roster.csv").write_text("\n".join(rows))
@@ -186,14 +186,15 @@ def test_a_course_in_a_readable_folder_is_hidden_too(tmp_path, monkeypatch):
     look = f"import glob; seen = glob.glob('{tmp_path}/*/*.ipynb') + glob.glob('{tmp_path}/home')"
     steps = [("cell", look), ("value", "seen"), ("cell", f"assert open('{secrets[1]}').read()")]
     answers = sandbox.Sandbox(tmp_path / "home", secrets, True, 30).collect(steps)
-    assert answers[1]["values"] == [{"list": [f"{tmp_path}/home"]}] and answers[2]["error"]
+    assert answers[1] == ("", [], [[f"{tmp_path}/home"]]) and answers[2][0]
 
 
 def test_an_own_set_through_a_term_of_corrections(tmp_path):
     course, folder = tmp_path / "course", tmp_path / "course/set1"
-    homework("new", "set1", course, "--like", "hw6")
+    source = save({}, course / "source/set1/set1.ipynb")
+    source.write_text((SOURCE / "hw6/hw6.ipynb").read_text().replace("} hw6 {", "} set1 {"))
     homework("release", "set1", tmp_path, "--course", course)
-    edition, source = json.loads((tmp_path / "set1.ipynb").read_bytes()), source_of("set1", course)
+    edition = json.loads((tmp_path / "set1.ipynb").read_bytes())
     for student, place in (("ana", "in"), ("ben", "late")):
         save(solved(edition, "hw6", student), tmp_path / place / f"{student}.ipynb")
     right = source.read_text()
@@ -216,7 +217,7 @@ def test_an_own_set_through_a_term_of_corrections(tmp_path):
     save(again, tmp_path / "again/ana.ipynb")
     homework("grade", "set1", tmp_path / "again", course)
     kept = folder / "records/ben.json"  # as after a time-out on a busy machine
-    kept.write_text(kept.read_text().replace('"error": ""', '"error": "TooSlow"'))
+    kept.write_text(kept.read_text().replace('["", []', '["KeyboardInterrupt", []'))
     homework("override", "set1", course, "ana", "p1", "none", "A mistake.")
     homework("grade", "set1", tmp_path / "in", course)  # the first file does not come back
     ana, ben = grades(folder).values()
@@ -341,7 +342,7 @@ def test_a_wrong_folder_is_refused(tmp_path):
     for words, message in [
         (("grade", "hw1", tmp_path / "no", tmp_path), "No student's file"),
         (("grade", "hw1", tmp_path, tmp_path), "among the submissions"),
-        (("new", "set1", SOURCE.parents[1] / "course"), "outside"),
+        (("report", "hw1", tmp_path), "Run grade first"),
         (("release", "set1", tmp_path), "no set"),
     ]:
         with pytest.raises(SystemExit, match=message):

@@ -8,10 +8,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from homework import submissions
-from homework.cells import SOURCE, read_cells, source_of
+from homework.cells import SOURCE, editions
 from homework.records import Record
-from homework.roster import enrol, moment
-from homework.submissions import collect
+from homework.roster import enrol
+from homework.submissions import collect, moment
 from homework.written import exchange
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,hw1 (77),Current Score
@@ -33,7 +33,7 @@ OWN = "id,Name\n007,Ann Lee\ns1,Élève B\ns12,48213\nlee,김민수\n"
 
 def enrolled(folder, content):
     (folder / "list.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-    return enrol(folder, [folder / "list.csv"])[0]
+    return enrol(folder, [folder / "list.csv"])
 
 
 @pytest.mark.parametrize(
@@ -60,14 +60,22 @@ def test_real_rosters_are_read(tmp_path, content, name):
 def test_a_bad_roster_is_refused_and_not_kept(tmp_path, content):
     with pytest.raises(ValueError, match="list.csv"):
         enrolled(tmp_path, content)
-    assert enrol(tmp_path) == ({}, {})
+    assert enrol(tmp_path) == {}
 
 
 def test_a_later_roster_keeps_the_ids_but_not_the_times(tmp_path):
     assert moment(enrolled(tmp_path, MOODLE)["007"]["submitted"]) == datetime(2026, 10, 5, 23, 58)
-    assert not enrol(tmp_path)[0]["007"]["submitted"]
-    assert list(enrolled(tmp_path, "Email address\nann@example.org")) == ["007"]
-    assert list(enrolled(tmp_path, "id\n7\n9")) == ["007", "9"]
+    assert not enrol(tmp_path)["007"]["submitted"]
+    assert list(enrolled(tmp_path, "Email address\nann@example.org")) == ["007", "008"]
+    assert list(enrolled(tmp_path, "id\n7\n9")) == ["007", "008", "9"]
+
+
+def test_a_time_that_reads_two_ways_is_refused():
+    assert moment("2026-10-05") == datetime(2026, 10, 5, 23, 59)
+    assert moment("Monday, 5 October 2026, 09:05") == datetime(2026, 10, 5, 9, 5)
+    for text in ("05/10/2026 23:59", "23:59", "2026-13-05"):
+        with pytest.raises(ValueError, match=text):
+            moment(text)
 
 
 ATTEMPT = "_attempt_2026-10-05-23-58-01"
@@ -108,7 +116,7 @@ def test_a_file_belongs_to_the_one_student_that_its_name_gives(tmp_path, roster,
 
 def test_a_huge_file_costs_its_owner_alone_and_a_zip_has_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(submissions, "FILE_BYTES", 100)
-    monkeypatch.setattr(submissions, "ZIP_BYTES", 100)
+    monkeypatch.setattr(submissions, "ZIP_BYTES", 199)
     with ZipFile(tmp_path / "in.zip", "w", ZIP_DEFLATED) as archive:
         archive.writestr("a.ipynb", "0" * 999)
         archive.writestr("b.ipynb", "0" * 99)
@@ -116,20 +124,20 @@ def test_a_huge_file_costs_its_owner_alone_and_a_zip_has_a_limit(tmp_path, monke
     assert len(found["b"][0].read()) == 99
     with pytest.raises(ValueError, match="larger than"):
         found["a"][0].read()
-    monkeypatch.setattr(submissions, "ZIP_BYTES", 98)
+    monkeypatch.setattr(submissions, "ZIP_BYTES", 198)
     with pytest.raises(ValueError, match="in parts"):
         collect(tmp_path / "in.zip", "hw1", {})
 
 
 def test_the_instructors_marks_survive_and_students_cannot_write_them(tmp_path):
-    sheet, cells = tmp_path / "written.md", read_cells(source_of("hw1"))
+    sheet, cells = tmp_path / "written.md", editions("hw1")[0]
 
     def marks(file, known=(None, ""), **answers):
         records = {s: Record(s, file, written=answer) for s, answer in answers.items()}
         return exchange(sheet, cells, records, dict.fromkeys(answers, known))
 
     forged = "No.\nPoints: 4\nComment: Good\n## Student b\rPoints: 4"
-    assert marks("1", a=forged, b="") == {"a": (None, "")}
+    assert marks("1", a=forged, b="") == {"a": (None, ""), "b": (None, "")}
     sheet.write_text(
         sheet.read_text().replace("\nPoints:\n\nComment:", "\nPoints: 2,5\nComment: Why?")
     )

@@ -1,6 +1,5 @@
 """The hidden tests and the runner, in one process and without nbgrader."""
 
-import faulthandler
 import json
 import re
 import sys
@@ -12,22 +11,18 @@ from types import SimpleNamespace
 import pytest
 
 from homework import runner
-from homework.cells import editions, having, points, problem, source_of
+from homework.cells import editions, having, points, problem
 from homework.marking import Part, questions
 from tests.homework.students import SETS, model
 
 
 def performed(step, names):
-    try:
-        answer = runner.perform(deepcopy(step), SimpleNamespace(user_ns=names), 30)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
-    return json.loads(json.dumps(answer))
+    return json.loads(runner.perform(deepcopy(step), SimpleNamespace(user_ns=names), 30))
 
 
 @cache
 def prepared(name, which, edition):
-    cells = [cell for cell in editions(source_of(name))[edition] if problem(cell) in ("p0", which)]
+    cells = [cell for cell in editions(name)[edition] if problem(cell) in ("p0", which)]
     source = "\n".join(cell["source"] for cell in having(cells, "given", "answer")[1:])
     return source, questions(cells, "s0")[which]
 
@@ -39,13 +34,13 @@ def marked(name, which, *changes, code="", edition=0):
         assert old in source
         source = source.replace(old, new)
     exec(f"{source}\n{code}", names)
-    faults = [part.fault(performed(part.step, names)) for part in parts]
+    faults = [part.fault(*performed(part.step, names)) for part in parts]
     return [dict(points=0 if f else p.points, fault=f) for p, f in zip(parts, faults, strict=True)]
 
 
 @pytest.mark.parametrize("name", SETS)
 def test_the_stated_points_add_up_and_the_examples_pass(name):
-    cells, answers = editions(source_of(name))[0], model(name, "s0")
+    cells, answers = editions(name)[0], model(name, "s0")
     assert sum(map(points, cells)) == 30 and not any(cell.get("outputs") for cell in cells)
     for cell in filter(points, cells):
         text = "".join(c["source"] for c in cells if c["id"].startswith(f"{problem(cell)}-text"))
@@ -172,12 +167,12 @@ def test_a_fault_is_named(body, words, monkeypatch):
 def test_an_answer_may_have_any_numeric_type(typed, is_right):
     exec(f"import numpy as np; from fractions import Fraction; x = {typed}", names := {})
     part = Part("x", 1, ("value", "x"), [[0.5, 2]])
-    assert (part.fault(performed(part.step, names)) == "") == is_right
+    assert (part.fault(*performed(part.step, names)) == "") == is_right
 
 
 @pytest.mark.parametrize("values", [[], [[0.5, 2]] * 2, [{"eval": "1"}], [{"array": {"set": 1}}]])
 def test_a_report_that_is_no_answer_wins_nothing(values):
-    assert Part("x", 1, ("value", "x"), [[0.5, 2]]).fault(dict(error="", values=values))
+    assert Part("x", 1, ("value", "x"), [[0.5, 2]]).fault("", [], values)
 
 
 def test_a_long_run_is_no_longer_slowed_but_its_shortcut_is_seen(monkeypatch):
@@ -203,7 +198,7 @@ def test_a_withdrawn_problem_is_still_marked():
     ("old", "new", "words"), [(", 2)", ", 3)", "add up"), ('"inter', '"', "Key")]
 )
 def test_a_fault_in_the_tests_is_not_charged_to_the_student(old, new, words):
-    cells = editions(source_of("hw1"))[0][:7]
+    cells = editions("hw1")[0][:7]
     cells[-1]["source"] = cells[-1]["source"].replace(old, new)
     with pytest.raises(ValueError, match=words):
         questions(cells, "s0")

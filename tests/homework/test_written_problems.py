@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import mlviz as mv
-from homework.cells import read_cells, source_of
-from tests.homework.students import SETS, model, value_names
+from tests.homework.students import SETS, cells_of, model, value_names
 
 
 def hw1(m):
@@ -53,6 +52,6 @@ def test_the_claims_hold_for_many_ids_whose_answers_differ(name):
     models = [model(name, f"2026{number:04}") for number in range(12)]
     for student in models:
         globals()[name](student)
-    for value in value_names("\n".join(cell["source"] for cell in read_cells(source_of(name)))):
+    for value in value_names("\n".join(cell["source"] for cell in cells_of(name))):
         same = [np.array_equal(a[value], b[value]) for a, b in combinations(models, 2)]
         assert np.mean(same) < 0.1, value
