@@ -3,10 +3,10 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
 
-Row = tuple[int, list[str]]  # the line number that the student sees, and the cells
-COMMENT = re.compile("(# |//).*")
+COMMENT = "(?s)(# |//).*"
 MISSING = re.compile(
     r"(?i)[-–—.?*_]*|n[./]?[ad]\.?|nan|nat|null|none|nil|missing|unknown|<na>|\\n|[+-]?inf"
     r"|#(n/a|nv|[a-z/0]+[!?])|없음|결측치?|미측정"
@@ -16,30 +16,28 @@ RESPELL = str.maketrans("−–‐‑－＋．，\u00a0\u202f\u2009'’", "-----
 # Groups of thousands have three digits, or two in India (12,34,567).
 WHOLE = r"\d+|[1-9]\d{0,2}(?:[, ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}"
 NUMBER = re.compile(rf"[+-]?(?:(?:{WHOLE})(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
-SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def as_text(value: object) -> str:
+    """Text that looks the same should be the same: compose Hangul, and drop invisible marks."""
     if isinstance(value, float):
         return "" if math.isnan(value) else str(value).removesuffix(".0")
-    return "" if value is None else tidy(str(value)).strip()
+    text = re.sub("[\ufeff\u200b\u200e\u200f]", "", "" if value is None else str(value))
+    return unicodedata.normalize("NFC", text).strip()
 
 
-def readings(cell: str) -> tuple[float, float]:
+def readings(cell: object) -> list[float]:
     """The value if the decimal mark is a point, and if it is a comma; nan where it cannot be."""
-    text = UNIT.sub("", cell, count=1).translate(RESPELL).strip().replace("- ", "-")
-    if debit := re.fullmatch(r"\((.+)\)|(.*\d)-", text):  # an accountant's minus
-        text = "-" + (debit[1] or debit[2]).strip()
-    return with_point(text), with_point(text.translate(SWAP_MARKS))
-
-
-def with_point(text: str) -> float:
-    value = float(text.replace(",", "").replace(" ", "")) if NUMBER.fullmatch(text) else math.nan
-    return value if math.isfinite(value) else math.nan
+    if isinstance(cell, Real) and not isinstance(cell, bool):
+        return [float(cell)] * 2
+    text = UNIT.sub("", as_text(cell), count=1).translate(RESPELL).strip()
+    text = re.sub(r"^(?:\((.+)\)|(.*\d)-|- (.+))$", r"-\1\2\3", text)  # an accountant's minus
+    both = text, text.translate(str.maketrans(".,", ",."))
+    return [float(re.sub("[, ]", "", t)) if NUMBER.fullmatch(t) else math.nan for t in both]
 
 
 def is_number(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(cell)) or not all(map(math.isnan, readings(cell)))
+    return bool(NUMBER.fullmatch(cell)) or any(map(math.isfinite, readings(cell)))
 
 
 def is_name(cell: str) -> bool:
@@ -48,19 +46,12 @@ def is_name(cell: str) -> bool:
     return not (slip or MISSING.fullmatch(cell) or is_number(cell))
 
 
-def tidy(text: str) -> str:
-    """Text that looks the same should be the same: compose Hangul, and drop invisible marks."""
-    plain = text if text.isascii() else re.sub("[\ufeff\u200b\u200e\u200f]", "", text)
-    return unicodedata.normalize("NFC", plain)
-
-
 def name_key(name: object) -> str:
-    return "".join(tidy(str(name)).casefold().split())
+    return "".join(as_text(name).casefold().split())
 
 
 def quoted(*texts: str) -> str:
-    shown = [repr(text if len(text) <= 50 else text[:47] + "...") for text in texts[:20]]
-    return ", ".join(shown) + ", ..." * (len(texts) > 20)
+    return ", ".join(repr(text[:50]) for text in texts[:20]) + ", ..." * (len(texts) > 20)
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -69,29 +60,18 @@ def check_shape(rows: int, columns: int) -> None:
         raise ValueError("The table has over 16,384 columns or 26 million cells. Save a part.")
 
 
-@dataclass
-class Notes:
+class Notes(list[str]):
     """What was decided and left out. Advice comes last in a note, as "Pass option= …"."""
 
-    row_word: str = "row"
-    decisions: list[str] = field(default_factory=list)
-    left_out: dict[str, list[int]] = field(default_factory=dict)
+    row = "row"
 
-    def add(self, decision: str) -> None:
-        self.decisions.append(decision)
+    def where(self, lines: Any) -> str:
+        listed = ", ".join(map(str, lines[:20])) + " and more" * (len(lines) > 20)
+        return f"{self.row}{'s' * (len(lines) > 1)} {listed}"
 
-    def drop(self, line: int, reason: str) -> None:
-        self.left_out.setdefault(reason, []).append(line)
-
-    def where(self, *lines: int) -> str:
-        listed = ", ".join(map(str, sorted(lines)[:20])) + " and more" * (len(lines) > 20)
-        return f"{self.row_word}{'s' * (len(lines) > 1)} {listed}"
-
-    def sentences(self) -> list[str]:
-        return self.decisions + [
-            f"Left out {len(rows):,} row{'s' * (len(rows) > 1)}: {why}. See {self.where(*rows)}."
-            for why, rows in sorted(self.left_out.items(), key=lambda group: -len(group[1]))
-        ]
+    def drop(self, lines: Any, why: str) -> None:
+        if n := len(lines):
+            self.append(f"Left out {n:,} row{'s' * (n > 1)}: {why}. See {self.where(lines)}.")
 
     def refusal(self, problem: str) -> ValueError:
-        return ValueError("\n".join([problem, *self.sentences()[:12]]))  # they often hold the cause
+        return ValueError("\n".join([problem, *self[:12]]))  # they often hold the cause

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from statistics import mode
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlviz.common import Mask
-from mlviz.tables.cells import COMMENT, Notes, Row, is_name, is_number, name_key, quoted, with_point
-from mlviz.tables.columns import UNNAMED_LABEL, Column
+from mlviz.tables.cells import COMMENT, Notes, is_name, is_number, name_key, quoted, readings
+from mlviz.tables.columns import Column, columns_of
 
+Rows = list[list[str]]
 UNITS = re.compile(
     r"(?i)[(\[].*[)\]]|units?|단위|[%$€]|°[cf]?|[kcmµμn]?[gmlsvaw]|min|sec|h|hz|lbs?|in|ft|years?"
 )
@@ -25,7 +27,7 @@ def filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
 
 
-def number_columns(table: list[list[str]]) -> list[int]:
+def number_columns(table: Rows) -> list[int]:
     """The positions at which rows with numbers mostly have one."""
     votes = Counter[int]()
     for cells in (cells for cells in table if any(map(is_number, cells))):
@@ -37,13 +39,13 @@ def has_names_at(positions: list[int], cells: list[str]) -> bool:
     return any(is_name(cells[at]) for at in positions if at < len(cells))
 
 
-def shares_a_word(cells: list[str], others: list[list[str]]) -> bool:
+def shares_a_word(cells: list[str], others: Rows) -> bool:
     """Data repeat their class names down a column; a header's names do not come again."""
     pairs = (zip(cells, other, strict=False) for other in others if other != cells)
     return any(mine == theirs and is_name(mine) for pair in pairs for mine, theirs in pair)
 
 
-def find_header(table: list[list[str]], known: set[str]) -> int | None:
+def find_header(table: Rows, known: set[str]) -> int | None:
     """The header's index among a file's first rows. Titles may precede it, and units follow."""
     numeric = number_columns(table)
     usual = mode(filled(cells) for cells in table if not numeric or any(map(is_number, cells)))
@@ -75,9 +77,9 @@ def find_header(table: list[list[str]], known: set[str]) -> int | None:
     return start if len(below) > 2 and has_numbers_for_names(below, known) else None
 
 
-def has_numbers_for_names(table: list[list[str]], known: set[str]) -> bool:
+def has_numbers_for_names(table: Rows, known: set[str]) -> bool:
     """Whether the first row is a header such as "2019, 2020, kind" or "0, 1, 2"."""
-    numbers = pd.DataFrame([dict(enumerate(map(with_point, cells))) for cells in table])
+    numbers = pd.DataFrame([{j: readings(c)[0] for j, c in enumerate(row)} for row in table])
     first = numbers.iloc[0].dropna()
     rest, steps = numbers[first.index][1:], set(np.diff(first))
     words = {name_key(cell) for cell in table[0] if is_name(cell)}
@@ -93,34 +95,31 @@ def has_numbers_for_names(table: list[list[str]], known: set[str]) -> bool:
     )
 
 
-def split_header(
-    rows: list[Row], header: int | None, known: set[str], notes: Notes
-) -> tuple[int, list[str], list[list[str]]]:
-    """From the first rows: the last line before the data, the names if any, and the rows below."""
-    if not (rows := [row for row in rows if any(row[1])]):
+def split_header(rows: dict[int, list[str]], given: Any, notes: Notes) -> tuple[Any, int, Rows]:
+    """From the first rows, by line: the names, the first line of data, and the rows from there."""
+    if not (lines := [line for line in rows if any(rows[line])]):
         raise ValueError("The file is empty.")
-    lines, table = [line for line, _ in rows], [cells for _, cells in rows]
+    table, header = [rows[line] for line in lines], given.header
     size = max(5, 20_000 // len(table[len(table) // 2]))
     if header is None:
-        at = find_header(table[:size], known)
+        at = find_header(table[:size], set(map(name_key, given.names)))
     elif isinstance(header, bool) or header in lines:
         at = None if header is False else 0 if header is True else lines.index(header)
     else:
         raise ValueError(f"header={header!r} names no filled line. Count from 1, or pass False.")
     if at is None:
-        notes.add("Found no header, so numbered the columns. Pass header= if there is one.")
-        return 0, [f"column {j + 1}" for j in range(mode(map(len, table)))], table[:size]
+        notes.append("Found no header, so numbered the columns. Pass header= if there is one.")
+        return [f"column {j + 1}" for j in range(mode(map(len, table)))], 1, table[:size]
     if not table[at + 1 :]:
         raise ValueError(f"Found no rows of numbers under {quoted(*table[at])}.")
-    for line, cells in rows[:at]:
-        notes.drop(line, f"above the header ({quoted(next(filter(None, cells)))})")
+    notes.drop(lines[:at], f"above the header ({quoted(*filter(None, table[0]))})")
     if header is None and (at or any(map(is_number, table[at]))):
-        notes.add(f"Took {notes.where(lines[at])} for the column names. Pass header= for another.")
+        notes.append(f"Took {notes.row} {lines[at]} for the names. Pass header= for another.")
     names = [re.sub(r"^# +(?!of )", "", table[at][0]), *table[at][1:]]
-    return lines[at + 1] - 1, names, table[at + 1 :][:size]
+    return names, lines[at + 1], table[at + 1 :][:size]
 
 
-def aligned(names: list[str], top: list[list[str]], split_numbers: bool, notes: Notes) -> list[str]:
+def aligned(names: list[str], top: Rows, split_numbers: bool) -> list[str]:
     """A name for each column. With `split_numbers`, 1,5 may be one number that lacks its quotes."""
     longer = [cells for cells in top if any(cells[len(names) :])]
     if 2 * len(longer) <= len(top):
@@ -131,65 +130,60 @@ def aligned(names: list[str], top: list[list[str]], split_numbers: bool, notes: 
     is_counted = firsts == [str(count + 1) for count in range(len(firsts))]
     is_sure = is_counted or (are_words and are_distinct) or not split_numbers
     if len(longer[0]) == len(names) + 1 and (are_row_names or are_words) and is_sure:
-        role = "row names" if are_row_names else "classes"
-        notes.add(f"The header is one name short, so took the first column for {role}.")
-        return ["" if are_row_names else UNNAMED_LABEL, *names]
+        return ["" if are_row_names else "class (unnamed)", *names]
     raise ValueError(
         f"The header has {len(names)} names, but most rows have {len(longer[0])} cells, such as "
         f"{quoted(*longer[0])}. Name every column, and quote cells that hold the separator."
     )
 
 
-def data_rows(columns: list[Column], top: list[list[str]], mixed: bool, notes: Notes) -> Mask:
-    """The rows with numbers. If `mixed`, also those with only gaps and categories."""
-    names, lines = [column.given for column in columns], columns[0].lines
+def data_columns(frame: Any, top: Rows, mixed: bool, notes: Notes) -> list[Column]:
+    """Of the rows with numbers. If `mixed`, also of those with only gaps and categories."""
+    if not (columns := columns_of(frame)):
+        return columns
+    names, lines = list(frame.columns), columns[0].lines
     numeric = [at for at in number_columns(top) if at < len(columns)]
-    has_number = np.any([columns[at].is_number for at in numeric] or [lines < 0], axis=0)
-    is_comment, keep = columns[0].holds(COMMENT), np.ones(len(lines), dtype=bool)
-    has_name = np.any([c.holds(re.escape(c.given)) for c in columns if c.given], axis=0)
-    for row in np.flatnonzero(~has_number | is_comment | has_name):
-        cells = [column.text(row) for column in columns]
-        is_data = has_number[row] or (
-            mixed and (not has_names_at(numeric, cells) or shares_a_word(cells, top))
-        )
-        keep[row] = is_data and any(cells) and not is_comment[row] and cells != names
-        if is_comment[row] or cells == names:
-            notes.drop(lines[row], "a comment" if is_comment[row] else "the header again")
-        elif not is_data and (words := list(filter(None, cells))):
-            notes.drop(lines[row], f"no numbers ({quoted(*words)})")
-            # New names, after a gap or in another order: what follows has other columns.
-            mine, theirs = list(map(name_key, cells)), list(map(name_key, names))
-            is_apart = len(words) > 1 and not (keep[row - 1] and lines[row - 1] + 1 == lines[row])
-            is_new = mine != theirs and (is_apart or sorted(mine) == sorted(theirs))
-            if is_new and all(map(is_name, words)) and keep[:row].any():
-                for line in lines[row + 1 :]:
-                    notes.drop(line, "part of a second table")
-                keep[row:] = False
-                break
-    return keep & ~totals(columns, keep, notes)
+    keep = np.any([columns[at].is_number for at in numeric] or [lines < 0], axis=0)
+    is_header = np.all([c.holds(re.escape(n)) for c, n in zip(columns, names, strict=True)], axis=0)
+    is_other, wordy = is_header | columns[0].holds(COMMENT), dict[int, list[str]]()
+    notes.drop(lines[is_header], "the header again")
+    notes.drop(lines[is_other & ~is_header], "a comment")
+    for row in np.flatnonzero(~keep & ~is_other & np.any([c.is_filled for c in columns], axis=0)):
+        words = list(filter(None, cells := [column.text[row] for column in columns]))
+        keep[row] = mixed and (not has_names_at(numeric, cells) or shares_a_word(cells, top))
+        wordy |= {} if keep[row] else {lines[row]: words}
+        # New names, after a gap or in another order: what follows has other columns.
+        mine, theirs = list(map(name_key, cells)), list(map(name_key, names))
+        is_apart = len(words) > 1 and not (keep[row - 1] and lines[row - 1] + 1 == lines[row])
+        is_new = mine != theirs and (is_apart or sorted(mine) == sorted(theirs))
+        if is_new and not keep[row] and all(map(is_name, words)) and keep[:row].any():
+            notes.drop(lines[row + 1 :], "part of a second table")
+            keep[row:] = False
+            break
+    notes.drop(list(wordy), f"no numbers ({quoted(*next(iter(wordy.values()), []))})")
+    keep &= ~is_other & ~totals(columns, keep & ~is_other, notes)
+    return columns if keep.all() else columns_of(frame[keep])
 
 
 def totals(columns: list[Column], keep: Mask, notes: Notes) -> Mask:
     """The rows that sum up others. A doubtful word counts only where the table bears it out."""
-    lines = columns[0].lines
-    sure, named, lone = np.zeros((3, len(lines)), dtype=bool)
-    for column in (column for column in columns if column.texts):
+    sure, named, lone = np.zeros((3, len(keep)), dtype=bool)
+    for column in (column for column in columns if column.is_word.any()):
         total, summary = column.holds(TOTAL), column.holds(SUMMARY)
-        once = np.bincount(column.codes)[column.codes] == 1
+        once = ~column.text.duplicated(keep=False)
         sure |= column.holds(SUBTOTAL) | (total & once)
         named |= total | summary
         lone |= summary & once
     sure |= np.logical_and.accumulate((lone | sure | ~keep)[::-1])[::-1]  # at the foot
     named, rest = keep & named & ~sure, keep & ~named & ~sure
     if 0 < 2 * named.sum() <= rest.sum():
-        values = np.nan_to_num([np.fmin(c.point, c.comma)[c.codes] for c in columns])
+        values = np.nan_to_num([np.fmin(column.point, column.comma) for column in columns])
         ours, theirs = values[:, named].sum(axis=1), values[:, rest].sum(axis=1)
-        if (
-            abs(ours - np.outer([1, 2], theirs)) < 1e-4 * abs(theirs)
-        ).any():  # 2: with a grand total
+        factors = [[1], [2]]  # the second is for subtotals and a grand total
+        if (abs(ours - factors * theirs) < 1e-4 * abs(theirs)).any():
             sure |= named
         else:
-            notes.add(f"Kept {notes.where(*lines[named])}, despite a word such as total or mean.")
-    for line in lines[sure & keep]:
-        notes.drop(line, "a total or other summary")
+            rows = notes.where(columns[0].lines[named])
+            notes.append(f"Kept {rows}, despite a word such as total or mean.")
+    notes.drop(columns[0].lines[sure & keep], "a total or other summary")
     return sure

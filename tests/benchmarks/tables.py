@@ -11,7 +11,7 @@ from tests.benchmarks.timing import missed, ms, report
 
 # Linux only. Each reader gets a process of its own, so that the peak of memory is its own.
 MEASURE = """
-import sys, time, pandas, mlviz.tables.reader  # loading is not reading
+import sys, time, pandas, mlviz.tables.files  # loading is not reading
 from {} import {} as read
 start = time.process_time()
 read(sys.argv[1])
