@@ -15,6 +15,7 @@ dependencies:
   - jinja2>=3.1
   - jupyter_server>=2.4
   - jupyterlab>=4.4,<5
+  - lazy-loader>=0.4
   - matplotlib-base>=3.10
   - numpy>=2.0
   - openpyxl>=3.1

@@ -94,7 +94,7 @@ if __name__ == "__main__":
     shell: Any = InteractiveShell.instance()
     shell.enable_matplotlib = lambda *_: ("agg", "agg")  # for %matplotlib
     shell.showtraceback = lambda *_, **__: None
-    __import__("mlviz").load_dataset("iris")  # now, so that no cell's time limit pays for it
+    exec("from mlviz import *; load_dataset('iris')", {})  # now, or a cell's time would pay for it
     report, nowhere = os.fdopen(os.dup(1), "w", 1), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)

@@ -22,28 +22,18 @@ def parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         prog="mlviz",
         usage="mlviz [DIR] [--copy-only] [--update] [--lang CODE] [JupyterLab options]",
-        description="Copy the lessons into DIR, and open them in JupyterLab. "
+        description="Copy the lessons into DIR (default mlviz-lessons), and open them in JupyterLab. "
         "A file that is already there is changed only by --update, or by a change of language.",
         epilog="Other options go to JupyterLab, such as --no-browser or --port 8890. "
         "Stop it with Ctrl-C.",
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "folder",
-        metavar="DIR",
-        nargs="?",
-        type=Path,
-        default="mlviz-lessons",
-        help="default: %(default)s",
-    )
-    parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
-    parser.add_argument(
-        "--update",
-        action="store_true",
-        help="bring corrections into your copies, keeping your work and a backup, and then stop",
-    )
-    parser.add_argument("--lang", metavar="CODE", help="en, or ko for Korean; DIR remembers it")
-    parser.add_argument("--version", action="version", version=f"mlviz {__version__}")
+    option = parser.add_argument
+    option("folder", metavar="DIR", nargs="?", type=Path, default="mlviz-lessons")
+    option("--copy-only", action="store_true", help="do not start JupyterLab")
+    option("--update", action="store_true", help="bring in corrections, keep your work, and stop")
+    option("--lang", metavar="CODE", help="en, or ko for Korean; DIR remembers it")
+    option("--version", action="version", version=f"mlviz {__version__}")
     # In `--port 8890` the number is no folder, so tie each value to its option first.
     tied: list[str] = []
     for word in words:
@@ -98,9 +88,8 @@ def start_jupyterlab(folder: Path, options: list[str]) -> None:
     with TemporaryDirectory(prefix="mlviz-") as data:
         sharp = ["--InlineBackend.figure_formats=retina"]  # a large screen enlarges the pictures
         write_kernel_spec(Path(data, "kernels", "python3"), extra_arguments=sharp)
-        os.environ["JUPYTER_PATH"] = os.pathsep.join(
-            filter(None, [data, os.getenv("JUPYTER_PATH")])
-        )
+        paths = filter(None, [data, os.getenv("JUPYTER_PATH")])
+        os.environ["JUPYTER_PATH"] = os.pathsep.join(paths)
         app: Any = LabApp
         server = app.initialize_server(options)
         server.web_app.settings["page_config_hook"] = end_slide_show

@@ -89,9 +89,8 @@ def evaluate(kernel: Kernel, A: Matrix, B: Matrix) -> Matrix:
         raise ValueError("The kernel returned float16: too few digits. Compute it in float64.")
     if not np.isfinite(G).all():
         raise ValueError("The kernel returned NaN or inf. Check it, and scale the features.")
-    return G.astype(
-        G.dtype if G.dtype == np.float32 else float, order="C", copy=not is_built_in(kernel)
-    )
+    digits = G.dtype if G.dtype == np.float32 else float
+    return G.astype(digits, order="C", copy=not is_built_in(kernel))
 
 
 def is_built_in(kernel: Kernel) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 
 from mlviz import arguments
@@ -16,26 +17,19 @@ from mlviz.plots.style import INK, Palette
 from mlviz.plots.text import as_typed
 
 MOST_GRAM_ROWS = 1000
+SHADES = LinearSegmentedColormap.from_list("signed", ["#B2182B", "white", "#3F007D"], 255)
 
 
 def name_ticks(axis: Axis, places: Any, names: list[str], **options: Any) -> None:
     axis.set_ticks(places, names, **as_typed("".join(names)), **options)
 
 
-def heat_map(ax: Axes, shade: Matrix, numbers: list[list[str]] | None) -> None:
+def heat_map(ax: Axes, shade: Matrix, numbers: Any) -> None:
     """Shades from −1 (red) through 0 (white) to 1 (purple), with row 0 on top."""
-    ax.imshow(colours(shade), interpolation="nearest")
-    for (i, j), strength in np.ndenumerate(shade) if numbers else []:
-        assert numbers is not None
-        ink = "white" if abs(strength) > 0.55 else INK
-        ax.text(j, i, numbers[i][j], ha="center", va="center", color=ink)
-
-
-def colours(shade: Any) -> Any:
-    levels = np.linspace(-1, 1, 255)[:, None]
-    table = 255 - np.abs(levels) * (255 - np.where(levels < 0, (178, 24, 43), (63, 0, 125)))
-    opaque = np.column_stack([table, np.full(255, 255)]).astype(np.uint8)
-    return opaque.take(np.rint(127 * (np.asarray(shade) + 1)).astype(int), axis=0)
+    ax.imshow(SHADES((shade + 1) / 2, bytes=True), interpolation="nearest")
+    for (i, j), text in np.ndenumerate(numbers):
+        ink = "white" if abs(shade[i, j]) > 0.55 else INK
+        ax.text(j, i, text, ha="center", va="center", color=ink)
 
 
 def plot_gram(kernel: Kernel, X: Any, y: Any = None, ax: Axes | None = None) -> Axes:
@@ -47,18 +41,12 @@ def plot_gram(kernel: Kernel, X: Any, y: Any = None, ax: Axes | None = None) -> 
     labels, index = arguments.classes(np.zeros(len(X)) if y is None else y, len(X))
     order = np.argsort(index, kind="stable")[:: -(-len(X) // MOST_GRAM_ROWS)]
     G, ax = evaluate(kernel, X[order], X[order]), style.axes(ax)
-    numbers = (
-        [
-            [f"{value:z.2g}" if abs(value) < 10 else f"{value:.3g}" for value in row]
-            for row in G.round(2)
-        ]
-        if len(G) <= 6
-        else None
-    )
+    few: Any = G.round(2) if len(G) <= 6 else []
+    numbers = [[f"{g:z.2g}" if abs(g) < 10 else f"{g:.3g}" for g in row] for row in few]
     heat_map(ax, G / (np.abs(G).max() or 1), numbers)
     for meaning, shade in {"largest entry": 1, "entry = 0": 0, "entry < 0": -0.6}.items():
         if shade >= 0 or G.min() < 0:
-            key = {"facecolor": colours(shade) / 255, "ec": style.ink(ax), "linewidth": 0.5}
+            key = {"facecolor": SHADES((shade + 1) / 2), "ec": style.ink(ax), "linewidth": 0.5}
             marks.area(ax, marks.NOWHERE, meaning, **key)
     ax.set_xlabel("point j")
     ax.set_ylabel("point i")
@@ -119,7 +107,7 @@ def plot_confusion(model: Any, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     """How many points of each true class (row) get each prediction (column), shaded by share."""
     labels, counts = confusion(model, X, y)
     ax = style.axes(ax)
-    numbers = counts.astype(str).tolist() if len(labels) <= 20 else None
+    numbers: Any = counts.astype(str) if len(labels) <= 20 else []
     heat_map(ax, counts / np.maximum(1, counts.sum(axis=1, keepdims=True)), numbers)
     names, slant = tick_names(Palette(ax, labels), labels)
     name_ticks(ax.xaxis, range(len(labels)), names, **slant)

@@ -33,10 +33,8 @@ def plot_points(
         marks.class_points(ax, at, labels.tolist(), index, Palette(ax, labels.tolist(), classes))
     if ax.name != "3d":
         style.frame(ax, at, similar_axes=X.shape[1] == 2)
-    one_feature = ["x", "y" if style.is_regression(X, y) else ""]
-    style.name_axes(
-        ax, features, ["x₁", "x₂", "x₃"][: X.shape[1]] if X.shape[1] > 1 else one_feature
-    )
+    d, height = X.shape[1], "y" if style.is_regression(X, y) else ""
+    style.name_axes(ax, features, ["x₁", "x₂", "x₃"][:d] if d > 1 else ["x", height])
     return explain(ax)
 
 

@@ -125,9 +125,8 @@ class Reading:
             raise ValueError("machines=True needs binary classifiers. Use OneVsRest or OneVsOne.")
         fields, classes = np.reshape(f, (-1, len(ys), len(xs))), np.asarray(last.classes_).tolist()
         rest = [(label, None) for label in classes[-len(fields) :]]
-        return dict(
-            zip(combinations(classes, 2) if self.is_pairwise() else rest, fields, strict=True)
-        )
+        sides = combinations(classes, 2) if self.is_pairwise() else rest
+        return dict(zip(sides, fields, strict=True))
 
     def is_precomputed(self) -> bool:
         return getattr(self.last, "kernel", None) == "precomputed"
@@ -177,9 +176,8 @@ class Reading:
             return svm.alpha_, svm.C_
         alpha = np.zeros(len(X))
         alpha[svm.support_] = np.abs(dense(svm.dual_coef_)[0])
-        C = (
-            svm.C * svm.class_weight_[index] if svm.C else np.full(len(X), alpha.max())
-        )  # NuSVC has no C
+        # NuSVC has no C
+        C = svm.C * svm.class_weight_[index] if svm.C else np.full(len(X), alpha.max())
         if (alpha > C * (1 + 1e-9)).any():
             raise ValueError("SVC does not keep its sample weights, so C is unknown. Use mv.SVM.")
         return alpha, C

@@ -13,18 +13,8 @@ from mlviz.common import Matrix
 from mlviz.plots.text import as_typed, shortened
 
 # Okabe and Ito's colour-blind-safe palette, then three of Paul Tol's.
-COLOURS = [
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#F0E442",
-    "#332288",
-    "#882255",
-    "#999933",
-]
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"]
+COLOURS += ["#332288", "#882255", "#999933"]
 MARKERS = "o^DvsPX*<>"
 INK = "#222222"
 Window = tuple[tuple[float, float], tuple[float, float]]

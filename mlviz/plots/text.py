@@ -20,14 +20,11 @@ def as_typed(text: str) -> dict[str, Any]:
     """Properties for a matplotlib Text, under which `$` is no formula and Hangul is no box."""
     if text.isascii():
         return {"parse_math": False}
-    fonts = [fallback_font(letter) for letter in sorted(set(text) - {"\n"})]
+    fonts = dict.fromkeys([BASE_FONT, *map(fallback_font, sorted(set(text) - {"\n"}))])
     if None in fonts:
         hint_at_fonts()
         warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")
-    return {
-        "parse_math": False,
-        "fontfamily": list(dict.fromkeys(filter(None, [BASE_FONT, *fonts]))),
-    }
+    return {"parse_math": False, "fontfamily": list(filter(None, fonts))}
 
 
 @cache
@@ -53,16 +50,10 @@ def font_files() -> list[str]:
 def fallback_font(letter: str) -> str | None:
     if font_manager.get_font(font_manager.findfont(BASE_FONT)).get_char_index(ord(letter)):
         return BASE_FONT
-    for path in font_files():
+    for path in (path for path in font_files() if "lastresort" not in path.lower()):
         with suppress(OSError, RuntimeError):  # a font that matplotlib cannot read
-            if "lastresort" not in path.lower() and font_manager.get_font(path).get_char_index(
-                ord(letter)
-            ):
-                return register(path)
+            if (font := font_manager.get_font(path)).get_char_index(ord(letter)):
+                if font.family_name not in font_manager.get_font_names():
+                    font_manager.fontManager.addfont(path)
+                return font.family_name
     return None
-
-
-@cache
-def register(path: str) -> str:
-    font_manager.fontManager.addfont(path)
-    return font_manager.get_font(path).family_name

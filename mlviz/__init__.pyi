@@ -1,0 +1,30 @@
+from .common import ConvergenceWarning as ConvergenceWarning
+from .common import Dataset as Dataset
+from .datasets import load_dataset as load_dataset
+from .exercises import check as check
+from .kernels import GaussianKernel as GaussianKernel
+from .kernels import LinearKernel as LinearKernel
+from .kernels import PolynomialKernel as PolynomialKernel
+from .live.explorer import Explorer as Explorer
+from .live.explorer import explore as explore
+from .live.freezing import frozen as frozen
+from .models.least_squares import KernelLeastSquares as KernelLeastSquares
+from .models.reductions import OneVsOne as OneVsOne
+from .models.reductions import OneVsRest as OneVsRest
+from .models.softmax import SoftmaxRegression as SoftmaxRegression
+from .models.svm import SVM as SVM
+from .models.svm import WestonWatkinsSVM as WestonWatkinsSVM
+from .plots.diagnostics import plot_confusion as plot_confusion
+from .plots.diagnostics import plot_gram as plot_gram
+from .plots.diagnostics import plot_recall as plot_recall
+from .plots.margin import plot_kkt as plot_kkt
+from .plots.margin import plot_margin as plot_margin
+from .plots.points import plot_points as plot_points
+from .plots.regions import plot_probabilities as plot_probabilities
+from .plots.regions import plot_regions as plot_regions
+from .practising import practice as practice
+from .tables import Table as Table
+from .tables import read_table as read_table
+from .upload import TableUpload as TableUpload
+
+__version__: str
