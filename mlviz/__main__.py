@@ -22,7 +22,7 @@ def parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         prog="mlviz",
         usage="mlviz [DIR] [--copy-only] [--update] [--lang CODE] [JupyterLab options]",
-        description="Copy the lessons into DIR (default mlviz-lessons), and open them in JupyterLab. "
+        description="Copy the lessons into DIR (default mlviz-lessons), and start JupyterLab. "
         "A file that is already there is changed only by --update, or by a change of language.",
         epilog="Other options go to JupyterLab, such as --no-browser or --port 8890. "
         "Stop it with Ctrl-C.",

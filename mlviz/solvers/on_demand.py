@@ -23,6 +23,7 @@ class OnDemand(KernelDual):
         X, sigma = self.X, self.sigma  # a cache that held self would outlive the fit
         self.row = lru_cache(CACHED_ENTRIES // len(X))(lambda i: gram(X[i, None], X, sigma)[0])
         self.beta, self.G_beta, self.moved = np.zeros(len(X)), np.zeros(len(X)), 0.0
+        self.turn = 1
 
     def margins(self, alpha: Vector, v: Vector) -> Vector:
         # Qα + Eb = y (Gβ + b), with β = yα. Few β change between calls, so update the last Gβ,
@@ -32,7 +33,8 @@ class OnDemand(KernelDual):
         self.moved += np.abs(beta - self.beta).sum()
         if not self.moved <= 4 * np.abs(beta).sum():
             self.beta[:] = self.G_beta[:] = self.moved = 0
-        for i in np.flatnonzero(beta != self.beta).tolist():
+        self.turn = -self.turn  # back and forth, to meet the cached rows before they are dropped
+        for i in np.flatnonzero(beta != self.beta)[:: self.turn].tolist():
             daxpy(self.row(i), self.G_beta, a=beta[i] - self.beta[i])
         self.beta = beta
         return np.asarray(y * (self.G_beta + v))
