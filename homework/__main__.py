@@ -1,9 +1,9 @@
 """Give out the course and its homework, and grade what comes back. See homework/README.md."""
 
 import csv
+import os
 import sys
 from argparse import ArgumentParser
-from multiprocessing import cpu_count
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -37,10 +37,11 @@ def main() -> None:
     option("--due", help='such as "2026-10-05 23:59", on the clock of the platform')
     option("--penalty", type=float, help="percent of the set's points for each day begun")
     option("--file-times", action="store_true", help="trust a file's time as when it was handed in")
-    option("--jobs", type=int, default=min(cpu_count(), 4), help="students at a time")
+    option("--jobs", type=int, default=min(os.cpu_count() or 1, 4), help="students at a time")
     option("--seconds", type=int, default=30, help="the time limit of a cell (default: 30)")
     option("--no-isolation", action="store_true", help="run students' code with all your rights")
     options = vars(parser.parse_args())
+    os.environ["MPLBACKEND"] = "agg"  # a model answer may draw
     try:
         resolve_name(options.pop("function"))(**options)
     except ModuleNotFoundError as error:

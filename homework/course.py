@@ -1,6 +1,5 @@
 """The commands that add to a course folder."""
 
-import os
 from argparse import Namespace
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -37,34 +36,35 @@ def grade(name: str, submissions: Path, course: Path, **options: Any) -> None:
     )
     if not found:
         raise ValueError(f"{listed}No student's file is in {submissions}. Name a folder or a zip.")
-    os.environ["MPLBACKEND"] = "agg"  # a model answer may draw
     pool = ProcessPoolExecutor(given.jobs, initializer=threadpool_limits, initargs=(1,))
     with TemporaryDirectory() as home, pool:
         sandbox = Sandbox(Path(home), [course, submissions], not given.no_isolation, given.seconds)
-        sandbox.check()
         book.book.db.commit()
         if given.penalty is not None:
             write(folder / "penalty.txt", str(given.penalty))
         handouts = [student_edition(cells).cells for cells in book.editions]
-        grader, jobs = Grader(folder, book.editions, handouts, sandbox), []
-        for student in sorted({*book.records, *people, *found}):
-            record, person = book.records.get(student, Record(student)), people.get(student, {})
+        grader = Grader(folder, book.editions, handouts, sandbox)
+        people = {s: people.get(s, {"student": s}) for s in {*book.records, *people, *found}}
+        for student, person in people.items():
+            record = book.records.setdefault(student, Record(student))
             if not record.file and any(student in some for some in doubtful.values()):
                 record.file_notes, record.is_in_doubt = ["A file may be theirs, or not."], True
-            grader.receive(record, found[student], person := person | {"student": student})
-            jobs.append(pool.submit(grader.mark, record, person))
-        for count, job in enumerate(jobs, 1):
-            job.result().save(folder)
-            print(f"Marked {count} of {len(jobs)}.", end="\r", flush=True)
+            grader.receive(record, found[student], person)
+        marked = pool.map(grader.mark, map(book.records.get, people), people.values())
+        for count, record in enumerate(marked, 1):
+            record.save(folder)
+            print(f"Marked {count} of {len(people)}.", end="\r", flush=True)
     report(name, course)
     print(listed, end="")
 
 
 def override(name: str, course: Path, student: str, problem: str, points: str, reason: str) -> None:
     book, mark = Book(course, name), None if points == "none" else float(points)
-    limits = book.out_of | {"late": book.most} if reason.strip() else {}
-    if plain(student) not in book.records or not 0 <= (mark or 0) <= limits.get(problem, -1):
-        raise ValueError(f"Give an id from grades.csv, points within {book.out_of}, and a reason.")
+    most = book.out_of | {"late": book.most}
+    if plain(student) not in book.records or not reason.strip():
+        raise ValueError(f"Give an id from {book.folder / 'grades.csv'}, and a reason.")
+    if not 0 <= (mark or 0) <= most.get(problem, -1):
+        raise ValueError(f"Give one of these problems, with at most its points: {most}")
     _, grades, comments = book.entries(plain(student))
     grades[problem].manual_score = -mark if mark and problem == "late" else mark
     comments[problem].manual_comment = None if mark is None else reason

@@ -13,7 +13,6 @@ from nbgrader.utils import parse_utc
 
 from homework.cells import editions, having, points, problem
 from homework.records import Record, load
-from homework.written import exchange
 
 # `marks` is by problem, with the penalty under "late". `total` is None while something waits.
 Row = namedtuple("Row", "record marks comment notes total")
@@ -50,14 +49,8 @@ class Book:
             self.book.db.add_all([kind(cell=cell, notebook=work) for cell in set(some) - present])
         return work.assignment, {g.name: g for g in work.grades}, {c.name: c for c in work.comments}
 
-    def rows(self) -> list[Row]:
-        """Enter the automatic and the written marks, and read back what counts."""
-        old = {s: [each[self.essay] for each in self.entries(s)[1:]] for s in sorted(self.records)}
-        known = {s: (grade.auto_score, said.auto_comment or "") for s, (grade, said) in old.items()}
-        verdicts = exchange(self.folder / "written.md", self.editions[0], self.records, known)
-        return [self.row(self.records[s], *verdicts[s]) for s in known]
-
     def row(self, record: Record, written: float | None, comment: str) -> Row:
+        """Enter the automatic and the written marks, and read back what counts."""
         submission, grades, comments = self.entries(record.student)
         submission.timestamp = parse_utc(record.submitted or None)
         notes, comments[self.essay].auto_comment = record.file_notes + record.notes, comment

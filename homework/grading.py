@@ -49,9 +49,13 @@ class Grader:
             record.is_in_doubt = True
             return notes.append(f"{file.name!r} and {rivals[0]!r} differ, and neither is newer.")
         name = digest(str([cell["source"] for cell in parse(file.read())])) + ".ipynb"
-        claim = record.seen.setdefault(name, [*rank, file.time.isoformat(), len(record.seen)])
+        claim = [*rank, file.time.isoformat(), len(record.seen)]  # a copy's time is no new date
+        claim = record.seen[name] = max(record.seen.get(name, claim), claim * file.is_dated)
         (kept := self.folder / "submissions" / record.student).mkdir(parents=True, exist_ok=True)
-        if claim < record.seen.get(record.file, []) and (kept / record.file).exists():
+        if (
+            claim < record.seen.get(record.file, [bool(record.parts)])
+            and (kept / record.file).exists()
+        ):
             return notes.append(f"{file.name!r} was not graded: the file of another run counts.")
         notes += [f"{f.name!r} was not graded: {file.name!r} counts." for _, f, _ in others]
         write(kept / name, file.read())

@@ -12,12 +12,13 @@ from homework.cells import Cell, having, points, problem
 from homework.runner import CALL_SECONDS, FORBIDDEN, limited
 
 WRONG, MISSING = "The result is not correct.", "No answer."
+KINDS: Any = dict(list=list, tuple=tuple, set=set, dict=dict, array=lambda x: np.array(*x)[()])
 ERRORS = {
     "": "",
     "NotImplementedError": MISSING,
     "KeyboardInterrupt": f"It ran too long. A function has {CALL_SECONDS} seconds a call.",
     "Ended": "It ended Python, or it would not stop.",
-    "NotReached": "It was not reached: the notebook ran too long, or ended Python too often.",
+    "NotReached": "It was not reached: the notebook ran too long.",
 }
 
 
@@ -41,29 +42,29 @@ class Part:
             return "It returns nothing."
         try:
             with np.errstate(all="ignore"):
-                pairs = zip(map(self.view, values), self.expected, strict=True)
+                pairs = zip(map(self.view, map(revived, values)), self.expected, strict=True)
                 return next(filter(None, (self.difference(*pair) for pair in pairs)), "")
         except Exception:  # a student's answer can be anything
             return "It is not a number or an array of numbers, or it has the wrong form."
 
     def difference(self, got: Any, expected: Any) -> str:
         if isinstance(expected, tuple):
-            if not isinstance(got, list | tuple) or len(got) != len(expected):
+            if not isinstance(got, list | tuple | np.ndarray) or len(got) != len(expected):
                 return f"It should be {len(expected)} values."
             return next(filter(None, map(self.difference, got, expected)), "")
         # [w, np.array([b])] holds two numbers
         got = [np.squeeze(item) for item in got] if isinstance(got, list | tuple) else got
-        if (numbers := np.squeeze(np.asarray(got, float))).shape != np.squeeze(expected).shape:
-            return f"Its shape is {numbers.shape}, but should be {np.shape(expected)}."
+        got, wanted = np.asarray(got, float), np.squeeze(expected)
+        if got.squeeze().shape != wanted.shape:
+            return f"Its shape is {got.shape}, but should be {np.shape(expected)}."
         rtol, atol = (0, 1e-3) if self.step[0] == "value" else (1e-5, 1e-5)
-        return "" if np.allclose(numbers, np.squeeze(expected), rtol, atol) else WRONG
+        return "" if np.allclose(got.squeeze(), wanted, rtol, atol, equal_nan=True) else WRONG
 
 
-def like(got: Any, ours: Any) -> Any:
-    """JSON has only lists, but a view is written for the types that the model answer returns."""
-    if isinstance(ours, tuple) and isinstance(got, list) and len(got) == len(ours):
-        return tuple(map(like, got, ours))
-    return np.array(got)[()] if isinstance(ours, np.ndarray | np.generic) else got
+def revived(data: Any) -> Any:
+    for kind, items in data.items() if isinstance(data, dict) else ():
+        return KINDS[kind](map(revived, items))
+    return data
 
 
 @dataclass
@@ -82,10 +83,9 @@ class Marker:
     ) -> None:
         part = f"{name}, on {on}" if on else name
         rng = np.random.default_rng(list(f"{self.student} {part}".encode()))
-        step = "function", name, [case(rng) for _ in range(cases)]
-        results, view = [self.model[name](*args) for args in deepcopy(step[2])], view or Part.view
-        expected = list(map(view, results))
-        self.parts.append(Part(part, points, step, expected, lambda x: view(like(x, results[0]))))
+        drawn, view = [case(rng) for _ in range(cases)], view or Part.view
+        expected = [view(self.model[name](*args)) for args in deepcopy(drawn)]
+        self.parts.append(Part(part, points, ("function", name, drawn), expected, view))
 
 
 pending: list[Any] = []

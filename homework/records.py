@@ -12,9 +12,7 @@ NOTHING = "Nothing was handed in."
 
 
 @dataclass(kw_only=True)
-class Work:
-    """What a notebook holds."""
-
+class Work:  # what a notebook holds
     edition: int = 0
     code: dict[str, list[str]] = field(default_factory=dict)  # by problem
     written: str = ""
@@ -45,9 +43,9 @@ class Record(Work):
 def write(path: Path, content: str | bytes) -> None:
     """A stop at any moment leaves the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    path.with_suffix(".draft").write_bytes(data)
-    path.with_suffix(".draft").replace(path)
+    draft = path.with_suffix(".draft")
+    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    draft.replace(path)
 
 
 def read_grades(path: Path) -> dict[str, dict[str, str]]:
@@ -60,17 +58,17 @@ def read_grades(path: Path) -> dict[str, dict[str, str]]:
 def load(folder: Path) -> dict[str, Record]:
     """Also converts the first format, which has only marks here, and the rest in grades.csv."""
     stored = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("records/*.json")}
-    records = {student: Record(**data) for student, data in stored.items() if "student" in data}
     rows = {} if (folder / "class.html").exists() else read_grades(folder / "grades.csv")
     rows = {next((s for s in stored if owns({"id": s}, id)), id): rows[id] for id in rows}
-    for student in (stored.keys() | rows.keys()) - records.keys():
+    records = {student: Record(student) for student in stored | rows}
+    for student, record in records.items():
         row, marks = rows.get(student, {}), stored.get(student, {}).get("marks", {})
-        record = records[student] = Record(student)
-        if marks or row["notes"] != NOTHING:
+        if "student" in stored.get(student, {}):
+            vars(record).update(stored[student])
+        elif marks or row["notes"] != NOTHING:
             won = marks.get("points") or {n: float(row[n]) for n in row if n[1:].isdigit()}
             parts = {name: marks["parts"][name] for name in marks.get("points", []) if won[name]}
             record.parts = {name: [{"points": won[name]}] for name in won} | parts
             record.file_notes = [row.get("notes", "").replace(NOTHING, "")]
-            record.seen[""] = [any(won.values())]
         record.save(folder)
     return records

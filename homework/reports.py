@@ -14,6 +14,7 @@ from homework.gradebook import Book, Row
 from homework.records import read_grades, write
 from homework.roster import Person, enrol
 from homework.submissions import MOODLE
+from homework.written import exchange
 
 PAGES = Environment(loader=FileSystemLoader(Path(__file__).with_name("pages")), autoescape=True)
 MOODLE_COLUMNS = ["Full name", "ID number", "Username", "Email address"]
@@ -22,20 +23,23 @@ CANVAS_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 
 def report(name: str, course: Path) -> None:
     book, people = Book(course, name), enrol(course)
-    write_tables(book, rows := book.rows(), people)
+    verdicts = exchange(book.folder, book.editions[0], book.records)
+    rows = [book.row(book.records[student], *verdicts[student]) for student in sorted(verdicts)]
+    write_tables(book, rows, people)
     write_pages(book, rows)
     write_totals(course, people)
     for record, _, _, notes, total in rows:
-        print(f"{record.student}: {'waiting' if total is None else total}", *notes, sep="\n    ")
+        print(f"{record.student}: {shown(total) or 'waiting'}", *notes, sep="\n    ")
     print(f"The results are in {book.folder}. After you mark written.md there, run report.")
 
 
-def write_table(path: Path, *rows: list[Any]) -> None:
-    def shown(cell: Any) -> str:
-        if isinstance(cell, str):  # a spreadsheet would run a text that starts like a formula
-            return re.sub(r"^(?=\s*[-=+@])", "'", re.sub(r"[\0-\x1f]", " ", cell))
-        return "" if cell is None else f"{cell:g}"
+def shown(cell: Any) -> str:
+    if isinstance(cell, str):  # a spreadsheet would run a text that starts like a formula
+        return re.sub(r"^(?=\s*[-=+@])", "'", re.sub(r"[\0-\x1f]", " ", cell))
+    return "" if cell is None else f"{cell:g}"
 
+
+def write_table(path: Path, *rows: list[Any]) -> None:
     csv.writer(text := io.StringIO()).writerows(map(shown, row) for row in rows)
     write(path, "\ufeff" + text.getvalue())
 

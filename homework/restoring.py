@@ -49,8 +49,7 @@ def restore(work: Work, cells: list[Cell], handout: list[Cell]) -> None:
             (written if current == problem(essay) else elsewhere).append(source.strip())
     beside = "\n\n".join(work.code.get(problem(essay), []) + elsewhere)
     work.written, work.beside = ("\n\n".join(written), beside) if any(written) else (beside, "")
-    if not work.written:
-        work.notes.append("No written answer was found.")
+    work.notes += [] if work.written else ["No written answer was found."]
     code = "\n".join(sum(work.code.values(), []))
-    typed = ["", *re.findall(r"(?m)^STUDENT_ID *= *[\"']?([^\"'#\n]*)", code)]
+    typed = ["", *re.findall(r"(?m)^STUDENT_ID *= *[\"']?((?:[^\"'#\n]|\b'\b)*)", code)]
     work.typed_id = plain(typed[-1])[:100]

@@ -41,7 +41,7 @@ def decoded(content: bytes) -> str:
 def places(header: list[str]) -> dict[str, int]:
     """Where each column stands, if this row is a header. Canvas's ID is a number of its own."""
     names, columns = list(map(letters, header)), IDS | NAMES | OF_ONE_SET
-    if "section" in names and names[0] in ("student", "lastname"):
+    if {"section", "id"} <= set(names) and names[0] in ("student", "lastname"):
         columns |= {"canvas": "id", "id": "sisuserid"}
     found = {k: names.index(n) for k in columns for n in columns[k].split()[::-1] if n in names}
     return found if found.keys() & {*IDS, "canvas"} else {}

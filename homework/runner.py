@@ -22,14 +22,16 @@ FORBIDDEN = tuple(f"{name}." for name in LIBRARIES + SOLVERS)
 
 
 @contextmanager
-def limited(seconds: float) -> Iterator[None]:
+def limited(seconds: int) -> Iterator[None]:
     """Interrupt as Ctrl-C does, which a student's `except Exception` does not catch."""
     signal.signal(signal.SIGPROF, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_PROF, seconds, 1)
+    signal.alarm(max(30, 3 * seconds))  # this ends code that sleeps, or ignores the interruption
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.alarm(0)
 
 
 def watched(function: Any, args: tuple[Any, ...], called: list[str]) -> Any:
@@ -54,7 +56,7 @@ def watched(function: Any, args: tuple[Any, ...], called: list[str]) -> Any:
         with limited(CALL_SECONDS), np.errstate(all="ignore"):
             threading.setprofile(watch)
             sys.setprofile(watch)
-            return json.loads(json.dumps(function(*args), default=plain))  # runs a generator too
+            return plain(function(*args))
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         sys.setprofile(None)
@@ -63,26 +65,29 @@ def watched(function: Any, args: tuple[Any, ...], called: list[str]) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """What JSON has no form for, as a list or a real number."""
+    """The value as JSON holds it. `marking.revived` is the way back."""
     if isinstance(value, complex):  # as from np.linalg.eigvals
         return value.real if abs(value.imag) <= 1e-6 * max(1, abs(value)) else str(value)
     if hasattr(value, "__array__") and not isinstance(value, np.longdouble):
-        return np.asarray(value).tolist()
-    return list(value) if isinstance(value, Iterable) else float(value)
+        return {"array": [plain(np.asarray(value).tolist())]}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        kind = next((k.__name__ for k in (dict, set, tuple) if isinstance(value, k)), "list")
+        return {kind: list(map(plain, value.items() if isinstance(value, dict) else value))}
+    return value if value is None or isinstance(value, str | int) else float(value)
 
 
 def perform(step: tuple[Any, ...], shell: Any, seconds: int) -> str:
     """A step is ("cell", source), ("value", name) or ("function", name, cases)."""
     (kind, text, *cases), called, values = step, list[str](), []
     try:
-        if kind == "cell":
-            with limited(seconds):
+        with limited(seconds):
+            if kind == "cell":
                 shell.run_cell(text, silent=True).raise_error()
-        elif (value := shell.user_ns.get(text)) is None:
-            raise NotImplementedError
-        else:
-            values = [watched(value, args, called) for args in cases[0]] if cases else [value]
-        if len(answer := json.dumps(["", called, values], default=plain)) > 10**7:
+            elif (value := shell.user_ns.get(text)) is None:
+                raise NotImplementedError
+            else:
+                values = [watched(value, a, called) for a in cases[0]] if cases else [plain(value)]
+        if len(answer := json.dumps(["", called, values])) > 10**7:
             raise MemoryError
         return answer
     except BaseException as error:  # its message could hold the hidden inputs
@@ -99,6 +104,5 @@ if __name__ == "__main__":
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)
     for number, step in steps.items():
-        signal.alarm(3 * max(seconds, CALL_SECONDS))  # for code that sleeps, or ignores its limit
         report.write(f"[{number}, {perform(step, shell, seconds)}]\n")
     os._exit(0)  # without waiting for a student's threads

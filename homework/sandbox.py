@@ -27,7 +27,7 @@ Answer = tuple[str, list[str], list[Any]]  # the name of an error, the libraries
 
 @dataclass
 class Sandbox:
-    home: Path  # each run gets a copy, with the list of fonts that matplotlib made in `check`
+    home: Path  # each run gets a copy, with the list of fonts that matplotlib made in the first
     private: list[Path]
     isolate: bool
     seconds: int
@@ -49,7 +49,7 @@ class Sandbox:
         job, answers = cloudpickle.dumps((steps, self.seconds)), {}
         with TemporaryFile() as out:
             options: Any = dict(cwd=home, env=VARIABLES, timeout=clock, stdout=out, stderr=log)
-            with suppress(TimeoutExpired):
+            with suppress(TimeoutExpired, FileNotFoundError):
                 run(command, input=job, **options)
             out.seek(0)
             for line in out.read(5 * 10**7).split(b"\n", 10**4):
@@ -58,7 +58,7 @@ class Sandbox:
                     answers[number] = str(error)[:40], list(called), list(values)
         return answers
 
-    def check(self) -> None:
+    def __post_init__(self) -> None:
         """Stop here, or a fault of this machine would look like a class of zeros."""
         if self.ask({0: ("cell", "")}, self.home, 300, log=None) != {0: ("", [], [])}:
             raise ValueError(f"No notebook could run in isolation. {REMEDY}")
@@ -67,13 +67,11 @@ class Sandbox:
         """An answer for each step. If one ends Python, the others run again without it."""
         answers: dict[int, Answer] = {}
         todo, deadline = dict(enumerate(steps)), time.monotonic() + 60 + 8 * self.seconds
-        for _ in range(8):
+        while todo.keys() - answers.keys() and time.monotonic() < deadline:
             with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
                 home = shutil.copytree(self.home, Path(temporary) / "home")
                 answers = self.ask(todo, home, deadline - time.monotonic()) | answers
-            if not (unanswered := todo.keys() - answers.keys()) or time.monotonic() > deadline:
-                break
-            answers[min(unanswered)] = "Ended", [], []
+            answers |= {n: ("Ended", [], []) for n in sorted(todo.keys() - answers.keys())[:1]}
             stopped = {n for n in answers if answers[n][0] in ("Ended", "KeyboardInterrupt")}
             todo = {n: step for n, step in todo.items() if n not in stopped}
         return [answers.get(number, ("NotReached", [], [])) for number in range(len(steps))]

@@ -40,7 +40,8 @@ class File:
 
 def moment(text: str) -> Any:
     """2026-10-05 23:59, or Moodle's Monday, 5 October 2026, 11:59 PM. A day ends at 23:59."""
-    if not re.fullmatch(r"\d{4}-\d\d-\d\d.*|\w+, \d+ \w+ \d{4}, .*", text):  # 5/10 reads two ways
+    iso = r"\d{4}-\d\d-\d\d([T ][\d:.]+(Z| ?[+-][\d:]+)?)?"  # dateutil would guess at other forms
+    if not re.fullmatch(rf"(?i){iso}|\w+, \d+ \w+ \d{{4}}, [\d:]+( [AP]M)?", text):
         raise ValueError(f"{text!r} is no time. Write it as 2026-10-05 23:59.")
     return parse(text if text[10:] else f"{text} 23:59").astimezone().replace(tzinfo=None)
 
@@ -53,7 +54,7 @@ def listing(path: Path) -> list[File]:
     for entry in entries:
         name, (year, month, day, hour, minute, _) = entry.filename, entry.date_time
         name = name if entry.flag_bits & 0x800 else decoded(name.encode("cp437"))
-        name = name.replace("\\", "/").removeprefix(f"{path.stem}/")
+        name = re.sub(f"^({re.escape(path.stem)}|submissions)/", "", name.replace("\\", "/"))
         time = datetime(year, month or 1, day or 1, hour, minute)
         files.append(File(name, time, partial(archive.open, entry)))
     for file in filter(Path.is_file, path.rglob("*")):

@@ -186,7 +186,7 @@ def test_a_course_in_a_readable_folder_is_hidden_too(tmp_path, monkeypatch):
     look = f"import glob; seen = glob.glob('{tmp_path}/*/*.ipynb') + glob.glob('{tmp_path}/home')"
     steps = [("cell", look), ("value", "seen"), ("cell", f"assert open('{secrets[1]}').read()")]
     answers = sandbox.Sandbox(tmp_path / "home", secrets, True, 30).collect(steps)
-    assert answers[1] == ("", [], [[f"{tmp_path}/home"]]) and answers[2][0]
+    assert answers[1] == ("", [], [{"list": [f"{tmp_path}/home"]}]) and answers[2][0]
 
 
 def test_an_own_set_through_a_term_of_corrections(tmp_path):
@@ -231,6 +231,22 @@ def test_an_own_set_through_a_term_of_corrections(tmp_path):
 
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         assert book.find_submission("set1", "ana").score == 27
+
+
+def test_a_student_who_was_absent_at_first_waits_for_a_written_mark(handout, tmp_path):
+    (tmp_path / "roster.csv").write_text("id\nana\no'brien")
+    for student in ("ana", "o'brien"):
+        save(solved(handout["hw6"], "hw6", student), tmp_path / student / f"{student}.ipynb")
+        homework("grade", "hw6", tmp_path / student, tmp_path, "--roster", tmp_path / "roster.csv")
+    row = grades(tmp_path / "hw6")["o'brien"]
+    assert (row["won"], row["written"], row["total"], row["notes"]) == (FULL, "", "", "")
+
+
+def test_without_bubblewrap_nothing_is_graded(handout, tmp_path, monkeypatch):
+    monkeypatch.setattr("homework.sandbox.WALLS", "no-such-program")
+    save(blank(handout["hw6"], "ana"), tmp_path / "in/ana.ipynb")
+    with pytest.raises(SystemExit, match="Install bubblewrap"):
+        homework("grade", "hw6", tmp_path / "in", tmp_path / "out")
 
 
 def graded(tmp_path, roster, files, *options):
@@ -282,6 +298,10 @@ def test_blackboard(handout, tmp_path, monkeypatch):
     assert (row["total"], row["submitted"]) == ("30", "2026-10-05T23:59:40")
     monkeypatch.setattr("homework.sandbox.Sandbox.collect", None)  # its answers were kept
     assert graded(tmp_path, BLACKBOARD, files, "2026-10-04")["007"]["total"] == "27"
+    monkeypatch.undo()
+    for day, notebook, first_problem in (("06", first, 0), ("07", second, 4)):  # and back again
+        files = {f"Set 6_lee_attempt_2026-10-{day}-12-00-00_a.ipynb": notebook}
+        assert graded(tmp_path, BLACKBOARD, files, "2026-10-09")["007"]["won"][0] == first_problem
 
 
 @pytest.fixture

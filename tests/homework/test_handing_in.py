@@ -1,5 +1,6 @@
 """Rosters, file names and the sheet of written answers, without nbgrader."""
 
+import re
 import subprocess
 import sys
 from datetime import datetime
@@ -43,6 +44,7 @@ def enrolled(folder, content):
         ("학번,이름\r\n007,김똠수\r\n008,김민수\r\n".encode("cp949"), "김똠수"),
         ("id,name\n007,Jürgen Müller\n008,Zoë".encode("cp1252"), "Jürgen Müller"),
         ('"First name","Last name","ID number"\nAnn,Lee,007\nAnn,Lee,008', "Ann Lee"),
+        ("Last name,First name,Student ID,Section\nLee,Ann,007,A\nLee,Ann,008,A", "Ann Lee"),
         (BLACKBOARD.encode("utf-16"), "Ann Lee"),
         (CANVAS, "Lee, Ann"),
         (MOODLE, "Ann Lee"),
@@ -73,8 +75,8 @@ def test_a_later_roster_keeps_the_ids_but_not_the_times(tmp_path):
 def test_a_time_that_reads_two_ways_is_refused():
     assert moment("2026-10-05") == datetime(2026, 10, 5, 23, 59)
     assert moment("Monday, 5 October 2026, 09:05") == datetime(2026, 10, 5, 9, 5)
-    for text in ("05/10/2026 23:59", "23:59", "2026-13-05"):
-        with pytest.raises(ValueError, match=text):
+    for text in ("05/10/2026 23:59", "23:59", "2026-13-05", "2026-10-05 23:59 UTC+9"):
+        with pytest.raises(ValueError, match=re.escape(text)):
             moment(text)
 
 
@@ -132,9 +134,10 @@ def test_a_huge_file_costs_its_owner_alone_and_a_zip_has_a_limit(tmp_path, monke
 def test_the_instructors_marks_survive_and_students_cannot_write_them(tmp_path):
     sheet, cells = tmp_path / "written.md", editions("hw1")[0]
 
-    def marks(file, known=(None, ""), **answers):
-        records = {s: Record(s, file, written=answer) for s, answer in answers.items()}
-        return exchange(sheet, cells, records, dict.fromkeys(answers, known))
+    def marks(file, **answers):
+        return exchange(
+            tmp_path, cells, {s: Record(s, file, written=a) for s, a in answers.items()}
+        )
 
     forged = "No.\nPoints: 4\nComment: Good\n## Student b\rPoints: 4"
     assert marks("1", a=forged, b="") == {"a": (None, ""), "b": (None, "")}
@@ -146,11 +149,17 @@ def test_the_instructors_marks_survive_and_students_cannot_write_them(tmp_path):
     for _ in range(2):
         assert marks("3", a="Changed.") == {"a": (None, "")}
         assert sheet.read_text().count("Points: 2,5") == 1
-    sheet.write_text(sheet.read_text().replace("\nPoints:\n", "\nPoints: 40\n"))
-    with pytest.raises(ValueError, match="from 0 to 4"):
-        marks("3", a="Changed.")
+    whole = sheet.read_text().replace("\nPoints:\n", "\nPoints: 3\n")
+    for slip in [("Points: 3", "Points: 40"), ("## Student b\n", "### Student b\n")]:
+        sheet.write_text(whole.replace(*slip))
+        with pytest.raises(ValueError, match="a needs one mark, from 0 to 4"):
+            marks("3", a="Changed.")
+    sheet.write_text(whole.replace("Comment:", "Comment: Très bien"), "cp1252", "replace", "\r\n")
+    assert marks("3", a="Changed.") == {"a": (3, "Très bien")}
     sheet.unlink()
-    assert marks("3", known=(0, "No."), a="Changed.") == {"a": (0, "No.")}
+    assert marks("3", a="Changed.") == {"a": (3, "Très bien")}
+    sheet.unlink()
+    assert marks("4", a="Changed again.") == marks("5", a="") == {"a": (None, "")}
 
 
 def test_the_command_line_loads_without_nbgrader():

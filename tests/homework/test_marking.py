@@ -8,11 +8,12 @@ from copy import deepcopy
 from functools import cache
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from homework import runner
 from homework.cells import editions, having, points, problem
-from homework.marking import Part, questions
+from homework.marking import Marker, Part, questions
 from tests.homework.students import SETS, model
 
 
@@ -170,9 +171,23 @@ def test_an_answer_may_have_any_numeric_type(typed, is_right):
     assert (part.fault(*performed(part.step, names)) == "") == is_right
 
 
-@pytest.mark.parametrize("values", [[], [[0.5, 2]] * 2, [{"eval": "1"}], [{"array": {"set": 1}}]])
+@pytest.mark.parametrize("values", [[], [[0.5, 2]] * 2, [{"eval": "1"}], [{"array": [{"set": 1}]}]])
 def test_a_report_that_is_no_answer_wins_nothing(values):
     assert Part("x", 1, ("value", "x"), [[0.5, 2]]).fault("", [], values)
+
+
+@pytest.mark.parametrize(
+    ("result", "view"),
+    [
+        ({1: np.eye(2), "b": np.nan}, lambda found: (found[1].T, found["b"])),
+        ({3, 1}, lambda found: sorted(found & {1, 2})),
+        ([np.ones(2), np.zeros(2)], lambda found: found[0] @ found[1]),
+    ],
+)
+def test_a_view_gets_the_types_that_were_returned(result, view):
+    marker = Marker("s0", names := {"f": lambda: result}, [])
+    marker.function("f", 1, lambda rng: (), view=view)
+    assert marker.parts[0].fault(*performed(marker.parts[0].step, names)) == ""
 
 
 def test_a_long_run_is_no_longer_slowed_but_its_shortcut_is_seen(monkeypatch):
