@@ -46,6 +46,12 @@ def test_links_lead_somewhere(path):
         assert path not in LESSONS or target in LESSONS, link
 
 
+@pytest.mark.parametrize("path", PAGES + LESSONS, ids=lambda path: path.name)
+def test_each_table_has_its_header(path):
+    for second_row in re.findall(r"\n\n\|.*\n(\|.*)", prose(path)):
+        assert re.fullmatch(r"[-|: ]+", second_row)
+
+
 @pytest.mark.parametrize("path", [PAGES[0], LESSONS[0]], ids=lambda path: path.name)
 def test_the_maps_link_every_lesson(path):
     assert all(f"{lesson.name})" in prose(path) for lesson in LESSONS if lesson != path)
