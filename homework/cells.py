@@ -28,8 +28,8 @@ def editions(name: str, course: Path | None = None) -> list[list[Cell]]:
     cells, *withdrawn = (parse(p.read_bytes()) for p in [path, *path.parent.glob("withdrawn/*nb")])
     if strays := [first_line(c) for c in sum(withdrawn, cells) if not NAME.fullmatch(str(c["id"]))]:
         raise ValueError(f"In {name}, the cell {strays[0]!r} needs an nbgrader ID like p1-text.")
-    if len(having(cells, "written")) != 1:
-        raise ValueError(f"{path} needs exactly one cell with the role written.")
+    if [c["metadata"]["nbgrader"].get("solution") for c in having(cells, "written")] != [True]:
+        raise ValueError(f"{path} needs one written cell, of the type Manually graded answer.")
     older = [[cell for cell in some if problem(cell) != "p0"] for some in withdrawn]
     older = [old + [c for c in cells if problem(c) not in map(problem, old)] for old in older]
     return [cells, *(sorted(old, key=lambda cell: int(problem(cell)[1:])) for old in older)]

@@ -34,8 +34,9 @@ def grade(name: str, submissions: Path, course: Path, **options: Any) -> None:
         "Rename it ID.ipynb, or give the platform's --roster.\n"
         for file, students in doubtful.items()
     )
+    print(listed, end="")  # and again at the end, if no error comes first
     if not found:
-        raise ValueError(f"{listed}No student's file is in {submissions}. Name a folder or a zip.")
+        raise ValueError(f"No student's file is in {submissions}. Name a folder or a zip.")
     pool = ProcessPoolExecutor(given.jobs, initializer=threadpool_limits, initargs=(1,))
     with TemporaryDirectory() as home, pool:
         sandbox = Sandbox(Path(home), [course, submissions], not given.no_isolation, given.seconds)
@@ -50,6 +51,7 @@ def grade(name: str, submissions: Path, course: Path, **options: Any) -> None:
             if not record.file and any(student in some for some in doubtful.values()):
                 record.file_notes, record.is_in_doubt = ["A file may be theirs, or not."], True
             grader.receive(record, found[student], person)
+            record.save(folder)
         marked = pool.map(grader.mark, map(book.records.get, people), people.values())
         for count, record in enumerate(marked, 1):
             record.save(folder)

@@ -73,5 +73,5 @@ class Book:
             grades[cell].needs_manual_grade = marks[cell] is None
         self.book.db.commit()
         total = max(0, round(sum(filter(None, marks.values())), 2))
-        is_open = None in marks.values() or (record.is_in_doubt and not record.parts and not total)
+        is_open = None in marks.values() or (not (record.parts or total) and record.is_in_doubt)
         return Row(record, marks, comment, list(filter(None, notes)), None if is_open else total)

@@ -52,18 +52,14 @@ class Grader:
         claim = [*rank, file.time.isoformat(), len(record.seen)]  # a copy's time is no new date
         claim = record.seen[name] = max(record.seen.get(name, claim), claim * file.is_dated)
         (kept := self.folder / "submissions" / record.student).mkdir(parents=True, exist_ok=True)
-        if (
-            claim < record.seen.get(record.file, [bool(record.parts)])
-            and (kept / record.file).exists()
-        ):
+        if claim < record.seen.get(record.file, []) and (kept / record.file).exists():
             return notes.append(f"{file.name!r} was not graded: the file of another run counts.")
         notes += [f"{f.name!r} was not graded: {file.name!r} counts." for _, f, _ in others]
         write(kept / name, file.read())
-        if given := person.get("submitted") or (file.is_dated and file.time.isoformat()):
-            record.submitted = moment(given).isoformat()
-        elif name != record.file:
-            record.submitted = ""
-        record.file, record.handed_in_as = name, file.name
+        times = [f.time.isoformat() for _, f, w in attempts if f.is_dated and w == work]
+        first = min(filter(None, [*times, name == record.file and record.submitted]), default="")
+        record.submitted = str(moment(t).isoformat() if (t := person.get("submitted")) else first)
+        record.file, record.handed_in_as, record.is_in_doubt = name, file.name, not record.parts
 
     def mark(self, record: Record, person: Person) -> Record:
         if not (path := self.folder / "submissions" / record.student / record.file).is_file():

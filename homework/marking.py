@@ -1,6 +1,5 @@
 """What the hidden tests call. It runs outside the sandbox, and never runs a student's code."""
 
-import io
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
@@ -94,11 +93,10 @@ mark_problem = pending.append  # a marks cell hands its tests to this
 
 def questions(cells: list[Cell], student: str) -> dict[str, list[Part]]:
     """The parts of each problem, from the model answers run with this id."""
-    model: dict[str, Any] = {"STUDENT_ID": student}
-    parts: dict[str, list[Part]] = {}
+    model, parts = {"STUDENT_ID": student}, dict[str, list[Part]]()
     for cell in (c for c in having(cells, "given", "answer", "marks") if c["id"] != "p0-answer"):
         try:
-            with redirect_stdout(io.StringIO()), np.errstate(all="ignore"), limited(300):
+            with redirect_stdout(None), np.errstate(all="ignore"), limited(300):
                 exec(cell["source"], dict(model) if "-marks" in cell["id"] else model)
                 while pending:
                     pending.pop(0)(Marker(student, model, parts.setdefault(problem(cell), [])))

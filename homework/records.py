@@ -29,7 +29,7 @@ class Record(Work):
     handed_in_as: str = ""
     submitted: str = ""  # only a time that can be trusted
     seen: dict[str, Any] = field(default_factory=dict)  # each notebook's claim to count
-    is_in_doubt: bool = False  # some file may be theirs, and only the instructor can say
+    is_in_doubt: bool = False  # without marks, there is no total: their file is unsure, or waits
     file_notes: list[str] = field(default_factory=lambda: [NOTHING])
     parts: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     titles: dict[str, str] = field(default_factory=dict)
@@ -69,6 +69,7 @@ def load(folder: Path) -> dict[str, Record]:
             won = marks.get("points") or {n: float(row[n]) for n in row if n[1:].isdigit()}
             parts = {name: marks["parts"][name] for name in marks.get("points", []) if won[name]}
             record.parts = {name: [{"points": won[name]}] for name in won} | parts
+            record.seen[""] = [any(won.values()), "has the id" not in row.get("notes", "")]
             record.file_notes = [row.get("notes", "").replace(NOTHING, "")]
         record.save(folder)
     return records

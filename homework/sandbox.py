@@ -72,6 +72,5 @@ class Sandbox:
                 home = shutil.copytree(self.home, Path(temporary) / "home")
                 answers = self.ask(todo, home, deadline - time.monotonic()) | answers
             answers |= {n: ("Ended", [], []) for n in sorted(todo.keys() - answers.keys())[:1]}
-            stopped = {n for n in answers if answers[n][0] in ("Ended", "KeyboardInterrupt")}
-            todo = {n: step for n, step in todo.items() if n not in stopped}
+            todo = {n: todo[n] for n in todo if n not in answers or answers[n][0] != "Ended"}
         return [answers.get(number, ("NotReached", [], [])) for number in range(len(steps))]

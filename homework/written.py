@@ -9,8 +9,8 @@ from homework.cells import Cell, having, points, problem
 from homework.records import Record, write
 from homework.roster import decoded
 
-HEADING, BESIDE = "\n## Student ", "The right numbers, and what else the student wrote:"
-SECTION = "{}\n{}" + BESIDE + "\n\n{}\n\n{}\n\nPoints:\n\nComment:\n"
+HEADING, BESIDE = "\n## Student ", "The right numbers, and what else the student wrote:\n\n"
+SECTION = "{}\n{}" + BESIDE + "\n{}\n\nPoints:\n\nComment:\n"
 
 
 def exchange(folder: Path, cells: list[Cell], records: dict[str, Record]) -> dict[str, Any]:
@@ -19,8 +19,8 @@ def exchange(folder: Path, cells: list[Cell], records: dict[str, Record]) -> dic
     top = guide = "".join(f"{c['source']}\n\n" for c in cells if problem(c) == problem(essay))
     copies = [folder / "records/written.md", folder / "written.md"]  # in case the second is lost
     for path in filter(Path.exists, copies):
-        top, *old = decoded(path.read_bytes()).replace("\r\n", "\n").split(HEADING)
-        sections |= {head.strip(): rest for head, _, rest in (text.partition("\n") for text in old)}
+        top, *old = re.split(rf"{HEADING}(\S+).*\n", decoded(path.read_bytes()).replace("\r", ""))
+        sections |= {s: "".join(old[k + 1] for k, t in enumerate(old) if t == s) for s in old[::2]}
     top += "" if guide.strip() in top else f"\n# The question and its guide, as now\n\n{guide}"
     for student, record in records.items():
         text, stamp = sections.get(student, ""), f"<!-- {record.file} -->\n"
@@ -28,13 +28,15 @@ def exchange(folder: Path, cells: list[Cell], records: dict[str, Record]) -> dic
         if not record.file:  # marked before the course folder kept the notebooks
             record.written = quoted
         elif text.startswith(stamp) or (text and record.written.split() == quoted.split()):
-            text = sections[student] = stamp + re.sub(r"\A<!--.*\n", "", text)
+            text = stamp + re.sub(r"\A<!--.*\n", "", text)
         elif text or record.written:
             # So indented, no line can pass for a heading or a mark, or be read as Markdown.
             answer = "\n".join(f">     {line}" for line in record.written.splitlines())
-            beside = "\n".join(f"    {line}" for line in record.beside.splitlines())
             earlier = text and f"An earlier answer:\n\n{indent(text, '    ')}\n"
-            text = sections[student] = SECTION.format(stamp, earlier, beside, answer)
+            text = SECTION.format(stamp, earlier, answer)
+        beside = "".join(f"    {line}\n" for line in record.beside.splitlines())
+        parts = re.split(rf"(?m)^{BESIDE}(?:    .*\n)*", text, maxsplit=1)
+        sections |= {student: (BESIDE + beside).join(parts)} if text else {}
         given = "|".join(re.findall(r"(?m)^Points:(.*)", text)).strip().replace(",", ".")
         if given and not (re.fullmatch(r"\d+(\.\d+)?", given) and float(given) <= points(essay)):
             raise ValueError(f"In written.md, {student} needs one mark, from 0 to {points(essay)}.")

@@ -6,8 +6,10 @@ import re
 import socket
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
@@ -114,6 +116,7 @@ def lecture(handout, tmp_path_factory):
     work["blank"] = blank(handout["hw1"], "blank")
     cell_named(work["shortcut"], "p4-answer-b")["source"] = SHORTCUTS["mlviz"]
     cell_named(work["loop"], "p2-answer")["source"] = "while True: print('again')"
+    cell_named(work["crash"], "p4-answer-a")["source"] += "\nwhile True: pass"
     for name in ("p1-answer", "p5-answer"):
         cell_named(work["crash"], name)["source"] = "import os; os._exit(1)"
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -242,6 +245,26 @@ def test_a_student_who_was_absent_at_first_waits_for_a_written_mark(handout, tmp
     assert (row["won"], row["written"], row["total"], row["notes"]) == (FULL, "", "", "")
 
 
+def test_an_interrupted_run_leaves_no_zeros(handout, tmp_path, monkeypatch):
+    save(solved(handout["hw6"], "hw6", "ana"), tmp_path / "in/ana.ipynb")
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(ProcessPoolExecutor, "map", Mock(side_effect=KeyboardInterrupt))
+        homework("grade", "hw6", tmp_path / "in", tmp_path)
+    homework("report", "hw6", tmp_path)
+    assert grades(tmp_path / "hw6")["ana"]["total"] == ""
+    save(blank(handout["hw6"], "ben"), tmp_path / "late/ben.ipynb")
+    homework("grade", "hw6", tmp_path / "late", tmp_path)
+    assert grades(tmp_path / "hw6")["ana"]["won"] == FULL
+
+
+def test_a_model_answer_of_the_wrong_type_is_not_released(tmp_path):
+    notebook = json.loads((SOURCE / "hw6/hw6.ipynb").read_bytes())
+    cell_named(notebook, "p6-written")["metadata"]["nbgrader"] |= {"solution": False, "task": True}
+    save(notebook, tmp_path / "source/set1/set1.ipynb")
+    with pytest.raises(SystemExit, match="Manually graded answer"):
+        homework("release", "set1", tmp_path, "--course", tmp_path)
+
+
 def test_without_bubblewrap_nothing_is_graded(handout, tmp_path, monkeypatch):
     monkeypatch.setattr("homework.sandbox.WALLS", "no-such-program")
     save(blank(handout["hw6"], "ana"), tmp_path / "in/ana.ipynb")
@@ -302,6 +325,8 @@ def test_blackboard(handout, tmp_path, monkeypatch):
     for day, notebook, first_problem in (("06", first, 0), ("07", second, 4)):  # and back again
         files = {f"Set 6_lee_attempt_2026-10-{day}-12-00-00_a.ipynb": notebook}
         assert graded(tmp_path, BLACKBOARD, files, "2026-10-09")["007"]["won"][0] == first_problem
+    files = {"Set 6_lee_attempt_2026-10-11-12-00-00_a.ipynb": second}  # the same again is not late
+    assert graded(tmp_path, BLACKBOARD, files, "2026-10-09")["007"]["late"] == "0"
 
 
 @pytest.fixture
@@ -322,6 +347,7 @@ def test_results_and_handouts_of_the_first_format_carry_over(old):
     late = json.loads((old / "submissions/cho.ipynb").read_bytes())
     cell_named(late, "p0-answer")["source"] = 'STUDENT_ID = "dan"\nraise NotImplementedError'
     save(late, old / "late/dan.ipynb")
+    save(json.loads((old / "late/dan.ipynb").read_bytes()), old / "late/007.ipynb")  # a stranger's
     homework("grade", "hw1", old / "late", old / "results")
     assert marks() == before | {"dan": (FULL, "")}
     page = (old / "results/hw1/feedback/007.html").read_text()

@@ -150,10 +150,18 @@ def test_the_instructors_marks_survive_and_students_cannot_write_them(tmp_path):
         assert marks("3", a="Changed.") == {"a": (None, "")}
         assert sheet.read_text().count("Points: 2,5") == 1
     whole = sheet.read_text().replace("\nPoints:\n", "\nPoints: 3\n")
-    for slip in [("Points: 3", "Points: 40"), ("## Student b\n", "### Student b\n")]:
+    headings = [("## Student b\n", new) for new in ("### Student b\n", "## Student a\n")]
+    for slip in [("Points: 3", "Points: 40"), *headings]:
         sheet.write_text(whole.replace(*slip))
         with pytest.raises(ValueError, match="a needs one mark, from 0 to 4"):
             marks("3", a="Changed.")
+    sheet.write_text(
+        whole.replace("Points: 3", "Points: 1").replace("Student a", "Student a (Ana)")
+    )
+    assert marks("3", a="Changed.") == {"a": (1, "")}
+    for numbers in ("x = 0.25", "x = 0.75"):  # as after the instructor excuses a slip in the id
+        exchange(tmp_path, cells, {"a": Record("a", "3", written="Changed.", beside=numbers)})
+        assert re.findall(r"x = 0\.\d+", sheet.read_text()) == [numbers]
     sheet.write_text(whole.replace("Comment:", "Comment: Très bien"), "cp1252", "replace", "\r\n")
     assert marks("3", a="Changed.") == {"a": (3, "Très bien")}
     sheet.unlink()
