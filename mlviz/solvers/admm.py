@@ -77,7 +77,7 @@ def passes(dual: Dual, near: Indices, unclipped: Vector, rho: Vector) -> tuple[V
     held[near] = 0
     shortfall, imbalance = dual.m - dual.margins(held, v)[near], dual.imbalance(held, v)
     for _ in range(PASSES):
-        clipped = moving.clip(0, part.C)
+        clipped = np.minimum(np.maximum(moving, 0), part.C)  # clip, without its overhead
         unbounded, v = step(shortfall + near_rho * (2 * clipped - moving), imbalance)
         moving += OVERSHOOT * (unbounded - clipped)
 

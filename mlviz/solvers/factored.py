@@ -23,19 +23,19 @@ class Factored(Dual):
     def width(self) -> int:
         return int(self.A.shape[1])
 
-    @property
-    def rank(self) -> int:
-        return int(self.A.shape[1] - self.E.shape[1])
+    def __post_init__(self) -> None:
+        self.rank: int = self.A.shape[1] - self.E.shape[1]
+        self.J = np.diag(np.arange(self.width) < self.rank) * 1.0  # the identity on w
 
     def margins(self, alpha: Vector, v: Vector) -> Vector:
-        return self.A @ v
+        return np.asarray(self.A.dot(v))
 
     def rounding(self, alpha: Vector, v: Vector) -> Vector:
         return np.abs(self.A) @ np.abs(EPSILON * v)
 
     def imbalance(self, alpha: Vector, v: Vector) -> Vector:
         # (Zᵀα − w, Eᵀα)
-        imbalance = alpha @ self.A
+        imbalance: Vector = alpha.dot(self.A)
         imbalance[: self.rank] -= v[: self.rank]
         return imbalance
 
@@ -51,18 +51,17 @@ class Factored(Dual):
         return replace(self, E=self.E[rows], C=self.C[rows], A=self.A[rows])
 
     def newton(self, D: Vector, pinned: Matrix | None = None) -> NewtonStep:
-        # Eliminate dα = (r − A dv) / D. What is left is (AᵀD⁻¹A + J) dv = AᵀD⁻¹r + imbalance,
-        # where J is the identity on w.
-        weight = D**-0.5
+        # Eliminate dα = (r − A dv) / D. What is left is (AᵀD⁻¹A + J) dv = AᵀD⁻¹r + imbalance.
+        weight, root_J = D**-0.5, self.J.copy()
         B = self.A * weight[:, None]
-        root_J = np.eye(self.width)
-        root_J[self.rank :, self.rank :] = 0 if pinned is None else pinned * weight.max(initial=1)
-        H = B.T @ B + (root_J if pinned is None else root_J.T @ root_J)
+        if pinned is not None:
+            root_J[self.rank :, self.rank :] = pinned * weight.max(initial=1)
+        H = B.T.dot(B) + (root_J if pinned is None else root_J.T @ root_J)
         R, failed = dpotrf(H)
 
         def by_cholesky(r: Vector, imbalance: Vector) -> tuple[Vector, Vector]:
-            dv = dpotrs(R, (r * weight) @ B + imbalance)[0]
-            return (r - self.A @ dv) / D, dv
+            dv = dpotrs(R, (r * weight).dot(B) + imbalance)[0]  # dot is faster than @
+            return (r - self.A.dot(dv)) / D, dv
 
         if not failed and (R.diagonal() ** 2 > 1e-11 * H.diagonal()).all():
             return by_cholesky
