@@ -41,7 +41,6 @@ def main() -> None:
     option("--seconds", type=int, default=30, help="the time limit of a cell (default: 30)")
     option("--no-isolation", action="store_true", help="run students' code with all your rights")
     options = vars(parser.parse_args())
-    os.environ["MPLBACKEND"] = "agg"  # a model answer may draw
     try:
         resolve_name(options.pop("function"))(**options)
     except ModuleNotFoundError as error:

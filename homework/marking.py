@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
+import matplotlib
 import numpy as np
 
 from homework.cells import Cell, having, points, problem
@@ -93,6 +94,7 @@ mark_problem = pending.append  # a marks cell hands its tests to this
 
 def questions(cells: list[Cell], student: str) -> dict[str, list[Part]]:
     """The parts of each problem, from the model answers run with this id."""
+    matplotlib.use("agg")  # a model answer may draw
     model, parts = {"STUDENT_ID": student}, dict[str, list[Part]]()
     for cell in (c for c in having(cells, "given", "answer", "marks") if c["id"] != "p0-answer"):
         try:
