@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -22,11 +23,13 @@ def as_text(value: object) -> str:
     """Text that looks the same should be the same: compose Hangul, and drop invisible marks."""
     if isinstance(value, float):
         return "" if math.isnan(value) else str(value).removesuffix(".0")
-    text = re.sub("[\ufeff\u200b\u200e\u200f]", "", "" if value is None else str(value))
-    return unicodedata.normalize("NFC", text).strip()
+    if not (text := "" if value is None else str(value)).isascii():
+        text = unicodedata.normalize("NFC", re.sub("[\ufeff\u200b\u200e\u200f]", "", text))
+    return text.strip()
 
 
-def readings(cell: object) -> list[float]:
+@lru_cache(10_000, typed=True)
+def readings(cell: Any) -> list[float]:
     """The value if the decimal mark is a point, and if it is a comma; nan where it cannot be."""
     if isinstance(cell, Real) and not isinstance(cell, bool):
         return [float(cell)] * 2

@@ -15,6 +15,7 @@ NO_TEXT = r"|NA|N/A|n/a|NaN|nan|<NA>|#N/A|#[A-Z/0]+[!?]"
 IDENTIFIER = r"(?i:(.*[ _.-])?id|id[ _.-].*|학번)|.*[a-z]I[Dd]|Unnamed: 0(\.\d+)?"
 COUNTER = r"(?i)(.*[ _.-])?(index|idx|n[or]|num(ber)?|row|#)\.?|.*(번호|[순연]번)|unnamed.*"
 DATE_NAME = r"(?i)(.*[ _])?(date|day|datum)([ _].*)?|날짜|일자"
+BLANK = pd.Categorical([""])
 
 
 class Column:
@@ -22,11 +23,11 @@ class Column:
         self.name, self.cells, self.lines = name, cells, cells.index.to_numpy()
         # A row for each decimal mark. Stored numbers have one reading, and no text.
         if cells.dtype.kind in "iuf":
-            self.text, both = pd.Categorical([""]).repeat(len(cells)), cells.to_numpy(float)[None]
+            self.text, both = BLANK.repeat(len(cells)), cells.to_numpy(float)[None]
         else:  # each different cell is read once
             codes, kinds = cells.astype(object).fillna("").factorize()
-            self.text = pd.Categorical([as_text(kind) for kind in kinds])[codes]
-            both = np.array([readings(kind) for kind in kinds])[codes].T
+            self.text = pd.Categorical(pd.Index(map(as_text, kinds.tolist()), dtype=object))[codes]
+            both = np.array(list(map(readings, kinds.tolist())))[codes].T
         both = np.where(np.isinf(both), np.nan, both) if np.isinf(both).any() else both
         self.point, self.comma, fails = both[0], both[-1], np.isnan(both)
         self.is_number: Mask = ~(fails[0] & fails[-1])
@@ -38,9 +39,11 @@ class Column:
         self.is_remark = bool(re.fullmatch(r"(?i)remarks?|comments?|notes|memo|비고|메모", name))
         # The decimal marks that some cell proves: 1.5 and 1,234.5 prove a point, 1,234 nothing.
         self.marks = {mark for mark, k in [(".", -1), (",", 0)] if fails[k][self.is_number].any()}
+        self.has_both_marks = len(self.marks) == 2
 
     def holds(self, pattern: Any) -> Mask:
-        codes = [k for k, text in enumerate(self.text.categories) if re.fullmatch(pattern, text)]
+        matches = re.compile(pattern).fullmatch
+        codes = [code for code, text in enumerate(self.text.categories.tolist()) if matches(text)]
         return np.isin(self.text.codes, codes) if codes else np.zeros(len(self.lines), dtype=bool)
 
     def known(self) -> Vector:
@@ -93,6 +96,8 @@ class Column:
             places = " and ".join(map(place, sorted(units.values())))
             raise ValueError(f"A column mixes units: {places}. Write them alike, or leave it out.")
         notes += [f"Dropped the {s!r} in column {self.name!r}, without rescaling." for s in signs]
+        if self.has_both_marks:
+            notes.append(f"Column {self.name!r} mixes decimal points and commas; read both so.")
         ours, other = (self.comma, self.point) if self.marks == {","} else (self.point, self.comma)
         for row in np.flatnonzero(abs(ours - other) > 0)[:1]:
             if len(self.marks) != 1:

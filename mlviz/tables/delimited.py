@@ -33,7 +33,7 @@ def read_delimited(text: str, table: Any, notes: Notes) -> list[Column]:
     rows = ((at[0], list(map(as_text, cells))) for at, cells in split(lines, sep) if any(cells))
     names, start, top = split_header(dict(islice(rows, 300 + (table.header or 0))), table, notes)
     has_points = table.decimal == "." or re.search(r'\d\.\d|\n"\d', sample)
-    names = aligned(names, top, sep == "," and not has_points)
+    names = aligned(names, top, sep == "," and not has_points, notes)
     lines[: start - 1] = [""] * (start - 1)
     # Cells stay text, but for a large file's measurements. With no sure mark, so does 1.234.
     first = [dict(enumerate(cells[: len(names)])) for cells in top if is_large]
@@ -94,15 +94,18 @@ def split(lines: list[str], sep: str, unless_width: int = 0) -> Iterator[tuple[r
 def parse(lines: Any, sep: str, names: list[str], fast: list[int], mark: str, notes: Notes) -> Any:
     """The rows by line number. pandas gets a rectangle, since it cannot say what it skipped."""
     check_shape(len(lines), width := len(names))
-    named, too_long = max(at + 1 for at, name in enumerate(names) if name or not at), []
+    named, too_long, short = max(j + 1 for j, name in enumerate(names) if name or not j), [], []
     for span, cells in split(lines, sep, width):
         lines[span[0] - 1 : span[-1]] = [""] * len(span)
         if cells[width:] and "".join(cells[named:]).strip() and not re.match(COMMENT, cells[0]):
             too_long.append(span[0])
         elif "".join(cells).strip():
+            short += [span[0]] if len(cells) < named and any(map(is_number, cells)) else []
             cells = [cell.replace('"', '""') for cell in (cells + [""] * width)[:width]]
             lines[span[0] - 1] = '"' + f'"{sep}"'.join(cells) + '"'
     notes.drop(too_long, f"more cells than the table's {named} columns")
+    if short:
+        notes.append(f"Too few cells in {notes.where(short)}: took the last ones for empty.")
     file = BytesIO("\n".join(filter(None, lines)).encode())
     numbers = np.flatnonzero(np.fromiter(map(bool, lines), bool)) + 1
     lines.clear()  # they take more room than the table will

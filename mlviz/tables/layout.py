@@ -119,7 +119,7 @@ def split_header(rows: dict[int, list[str]], given: Any, notes: Notes) -> tuple[
     return names, lines[at + 1], table[at + 1 :][:size]
 
 
-def aligned(names: list[str], top: Rows, split_numbers: bool) -> list[str]:
+def aligned(names: list[str], top: Rows, split_numbers: bool, notes: Notes) -> list[str]:
     """A name for each column. With `split_numbers`, 1,5 may be one number that lacks its quotes."""
     longer = [cells for cells in top if any(cells[len(names) :])]
     if 2 * len(longer) <= len(top):
@@ -130,6 +130,7 @@ def aligned(names: list[str], top: Rows, split_numbers: bool) -> list[str]:
     is_counted = firsts == [str(count + 1) for count in range(len(firsts))]
     is_sure = is_counted or (are_words and are_distinct) or not split_numbers
     if len(longer[0]) == len(names) + 1 and (are_row_names or are_words) and is_sure:
+        notes.append("The header is one name short, so took the first column to have none.")
         return ["" if are_row_names else "class (unnamed)", *names]
     raise ValueError(
         f"The header has {len(names)} names, but most rows have {len(longer[0])} cells, such as "
@@ -148,7 +149,7 @@ def data_columns(frame: Any, top: Rows, mixed: bool, notes: Notes) -> list[Colum
     is_other, wordy = is_header | columns[0].holds(COMMENT), dict[int, list[str]]()
     notes.drop(lines[is_header], "the header again")
     notes.drop(lines[is_other & ~is_header], "a comment")
-    for row in np.flatnonzero(~keep & ~is_other & np.any([c.is_filled for c in columns], axis=0)):
+    for row in np.flatnonzero(~keep & ~is_other & np.any([c.text != "" for c in columns], axis=0)):
         words = list(filter(None, cells := [column.text[row] for column in columns]))
         keep[row] = mixed and (not has_names_at(numeric, cells) or shares_a_word(cells, top))
         wordy |= {} if keep[row] else {lines[row]: words}

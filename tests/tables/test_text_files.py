@@ -158,6 +158,19 @@ def test_notes_give_the_place_and_the_reason(form, note):
 
 
 @pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (PLAIN + "NA,NA,NA\n", "Left out 1 row: no numbers ('NA', 'NA', 'NA'). See line 8."),
+        (FORMS["a short row"], "Too few cells in line 8"),
+        (FORMS["R row names"], "The header is one name short"),
+        ("x;y\n1.5;a\n2,5;b\n", "'x' mixes decimal points and commas"),
+    ],
+)
+def test_no_guess_is_silent(text, note):
+    assert note in notes(read(text))
+
+
+@pytest.mark.parametrize(
     ("cells", "values"),
     [
         (["1,234.5", "2,000"], [1234.5, 2000]),
