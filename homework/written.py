@@ -42,5 +42,5 @@ def exchange(folder: Path, cells: list[Cell], records: dict[str, Record]) -> dic
             raise ValueError(f"In written.md, {student} needs one mark, from 0 to {points(essay)}.")
         verdicts[student] = float(given) if given else None, text.partition("\nComment:")[2].strip()
     for path in copies:
-        write(path, top + "".join(f"{HEADING}{s}\n{text}" for s, text in sections.items()))
+        write(path, top + "".join(f"{HEADING}{s}\n{sections[s]}" for s in sorted(sections)))
     return verdicts

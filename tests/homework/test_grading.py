@@ -169,6 +169,11 @@ def test_what_is_in_doubt_is_listed_and_has_no_total(lecture):
     assert "NOT GRADED: 'stranger.ipynb'" in lecture.said and lecture.rows["torn"]["total"] == ""
 
 
+def test_the_written_answers_are_in_the_order_of_the_ids(lecture):
+    students = re.findall(r"(?m)^## Student (.*)", (lecture.results / "written.md").read_text())
+    assert len(students) > 5 and students == sorted(students)
+
+
 def test_pages_and_tables_hold_text_and_no_secret(lecture):
     with ZipFile(lecture.results / "feedback.zip") as archive:
         pages = {Path(name).stem: archive.read(name).decode() for name in archive.namelist()}
