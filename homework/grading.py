@@ -48,14 +48,15 @@ class Grader:
         if rivals and work.attempted:
             record.is_in_doubt = True
             return notes.append(f"{file.name!r} and {rivals[0]!r} differ, and neither is newer.")
-        name = digest(str([cell["source"] for cell in parse(file.read())])) + ".ipynb"
+        content = file.read()
+        name = digest(str([cell["source"] for cell in parse(content)])) + ".ipynb"
         claim = [*rank, file.time.isoformat(), len(record.seen)]  # a copy's time is no new date
         claim = record.seen[name] = max(record.seen.get(name, claim), claim * file.is_dated)
         (kept := self.folder / "submissions" / record.student).mkdir(parents=True, exist_ok=True)
         if claim < record.seen.get(record.file, []) and (kept / record.file).exists():
             return notes.append(f"{file.name!r} was not graded: the file of another run counts.")
         notes += [f"{f.name!r} was not graded: {file.name!r} counts." for _, f, _ in others]
-        write(kept / name, file.read())
+        write(kept / name, content)
         times = [f.time.isoformat() for _, f, w in attempts if f.is_dated and w == work]
         first = min(filter(None, [*times, name == record.file and record.submitted]), default="")
         record.submitted = str(moment(t).isoformat() if (t := person.get("submitted")) else first)

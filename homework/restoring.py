@@ -13,12 +13,12 @@ from homework.roster import plain
 def read_work(content: bytes, handouts: list[list[Cell]]) -> Work:
     """All sets use the same cell names, so only headings and functions tell one from another."""
     try:
-        text = "\n".join(cell["source"] for cell in parse(content))
-        ours = ("\n".join(cell["source"] for cell in handout) for handout in handouts)
+        cells = parse(content)
+        text, *ours = ("\n".join(cell["source"] for cell in some) for some in [cells, *handouts])
         signs = (re.findall(r"(?m)^## .*\d.*|^def (?!my_random)\w+\(", each) for each in ours)
         scores = [sum(sign in text for sign in some) for some in signs]
         work = Work(edition=scores.index(max(scores)))
-        restore(work, parse(content), handouts[work.edition])
+        restore(work, cells, handouts[work.edition])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("is damaged, or is not a notebook") from None
     if not any(scores):
